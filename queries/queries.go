@@ -8,7 +8,6 @@ import (
 	"database/sql"
 	"embed"
 	"errors"
-	"fmt"
 	"sync"
 	"time"
 
@@ -39,6 +38,8 @@ type Options struct {
 	Since, Until time.Time
 	// KeepsResults has views taken from this machine's cache, and left there for later commands.
 	KeepsResults bool
+	// Version, if set, is opened in place of the newest, so that several sessions agree.
+	Version *Version
 }
 
 // Session answers queries about one version of a lake, whatever is committed
@@ -99,13 +100,9 @@ func newCatalog(settings config.Config) (catalog.Catalog, error) {
 }
 
 func (s *Session) start(ctx context.Context, settings config.Config) (err error) {
-	s.snapshot, err = s.lake.Snapshot(ctx)
+	s.snapshot, err = snapshotOf(ctx, s.lake, s.options)
 	if err != nil {
 		return err
-	}
-	if s.snapshot.Commits == 0 {
-		return fmt.Errorf("the lake %s is empty; fill it with 'embers ingest SOURCE', or name another with --lake",
-			s.options.Lake)
 	}
 	s.catalog.Add(s.scopeRelation())
 	if s.options.KeepsResults {
