@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/embers/embers/ingest"
+	"github.com/embers/embers/internal/heap"
 	"github.com/embers/embers/internal/progress"
 	"github.com/embers/embers/internal/units"
 	"github.com/embers/embers/schema"
@@ -117,7 +118,7 @@ func runIngest(command *cobra.Command, shared *sharedFlags, options ingest.Optio
 			display.Println(units.Printable(fmt.Sprintf("%s: %s: %s", label, source.Path, source.Detail)))
 		}
 	}
-	putOffFirstCollection()
+	heap.ExpectIngest()
 	summary, err := ingest.Run(command.Context(), options)
 	if summary.NeedsRedaction {
 		display.Println("warning: the secret patterns have changed; 'embers redact' applies them to the stored rows")

@@ -33,6 +33,9 @@ var (
 )
 
 func parseParameter(line string) (_ Parameter, isDeclaration bool) {
+	if !strings.HasPrefix(line, "$") { // spares every start the patterns
+		return Parameter{}, false
+	}
 	if match := typedDeclaration.FindStringSubmatch(line); match != nil {
 		isRequired := match[3] == ""
 		return Parameter{match[1], match[2], match[4], isRequired, match[5]}, true

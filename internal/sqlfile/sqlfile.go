@@ -115,13 +115,8 @@ func Load(files fs.FS, dir string) (Folder, error) {
 		if err != nil || !strings.EqualFold(path.Ext(filePath), ".sql") || strings.HasPrefix(entry.Name(), ".") {
 			return err
 		}
-		source, err := files.Open(filePath)
-		if err != nil {
-			return err
-		}
-		defer source.Close()
-		text, err := sqltext.Read(source)
-		folder = append(folder, parse(strings.TrimPrefix(filePath, dir+"/"), text))
+		content, err := fs.ReadFile(files, filePath)
+		folder = append(folder, parse(strings.TrimPrefix(filePath, dir+"/"), sqltext.Decode(content)))
 		return err
 	})
 	return folder, err

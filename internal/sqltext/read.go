@@ -1,22 +1,34 @@
 package sqltext
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// Read reads SQL as editors save it: UTF-8 or, with a byte order mark, UTF-16.
+// Decode takes SQL as editors save it: UTF-8 or, with a byte order mark, UTF-16.
+func Decode(content []byte) string {
+	// Every start decodes the program's own files, so plain text is spared the copies.
+	if !utf8.Valid(content) || bytes.HasPrefix(content, []byte("\uFEFF")) {
+		// The decoders replace what is invalid, and do not fail.
+		content, _, _ = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
+	}
+	return strings.ReplaceAll(string(content), "\r\n", "\n")
+}
+
+// Read is [Decode] for a stream.
 func Read(source io.Reader) (string, error) {
-	text, err := io.ReadAll(transform.NewReader(source, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	content, err := io.ReadAll(source)
 	if err != nil {
 		return "", fmt.Errorf("read the query: %w", err)
 	}
-	return strings.ReplaceAll(string(text), "\r\n", "\n"), nil
+	return Decode(content), nil
 }
 
 // ReadFile is [Read] for a file.

@@ -3,14 +3,16 @@ package secrets
 import (
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // These secrets are known by their own shape, and need no name.
 
 // matching finds the group named secret of a pattern that starts with its clue.
 func matching(expression string) func(string, int) span {
-	pattern := regexp.MustCompile("^" + expression)
+	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^" + expression) })
 	return func(text string, at int) span {
+		pattern := compiled()
 		match := pattern.FindStringSubmatchIndex(text[at:])
 		if match == nil {
 			return span{}
