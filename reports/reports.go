@@ -1,9 +1,10 @@
-// Package reports writes a lake's report: static pages that need no network, and CSV files.
+// Package reports writes a lake's report, as static pages that need no network and CSV files, or serves it.
 package reports
 
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/embers/embers/internal/config"
 	"github.com/embers/embers/queries"
@@ -19,7 +20,7 @@ const DefaultOut = "report"
 type Options struct {
 	// Lake and Config are as in [queries.Options].
 	Lake, Config string
-	// Out is a folder or a bucket URL. With Run, it may be a file that ends in .html.
+	// Out is a folder or a bucket URL. With Run, it may be a file that ends in .html or .htm.
 	Out string
 	// Since and Until keep to the runs that started in [Since, Until). Each is a date
 	// or time in the report's zone, or a span such as 7d back from the window's end.
@@ -36,7 +37,12 @@ type Options struct {
 }
 
 // Validate finds the mistakes that can be told without the lake.
-func (o Options) Validate() error { return o.window().Validate() }
+func (o Options) Validate() error {
+	if o.Run == "" && publish.IsPage(o.Out) {
+		return fmt.Errorf("--out %s names a file, and only --run writes one; name a folder", o.Out)
+	}
+	return o.window().Validate()
+}
 
 func (o Options) window() window.Request {
 	return window.Request{Since: o.Since, Until: o.Until, Month: o.Month}
@@ -59,19 +65,23 @@ type Summary struct {
 	Warnings string `json:"warnings,omitempty"`
 }
 
-// Write replaces the last report in the same place. It deletes no file that a
-// report did not write, and the same lake gives the same bytes.
+// Write replaces the last report in the same place, or puts one run's page beside it. It deletes
+// no file that a report did not write, and the same lake gives the same bytes.
 func Write(ctx context.Context, options Options) (Summary, error) {
 	settings, err := config.Load(options.Config)
 	if err != nil {
 		return Summary{}, err
 	}
 	source := queries.Options{Lake: options.Lake, Config: options.Config, KeepsResults: options.KeepsResults}
+	source.Version, err = queries.NewestVersion(ctx, source)
+	if err != nil {
+		return Summary{}, err
+	}
 	var site pages.Site
 	if options.Run != "" {
-		site, err = buildRun(ctx, source, settings, options.Run)
+		site, err = pages.OneRun(ctx, source, settings, options.Run)
 	} else {
-		site, err = buildFleet(ctx, source, settings, options)
+		site, err = pages.Fleet(ctx, source, settings, options.window(), options.Where)
 	}
 	if err != nil {
 		return Summary{}, err
@@ -80,37 +90,14 @@ func Write(ctx context.Context, options Options) (Summary, error) {
 		Window: site.Window, Runs: site.Runs, CostUSD: site.CostUSD, RunsWithoutCost: site.RunsWithoutCost,
 		RunsOutside: site.RunsOutside, Pages: site.Pages, Warnings: site.Warnings,
 	}
-	if options.Run != "" && (options.Out == "" || publish.IsPage(options.Out)) {
+	switch page := site.Files[publish.Index]; {
+	case options.Run == "":
+		summary.Index, err = publish.Folder(ctx, cmp.Or(options.Out, DefaultOut), options.Lake, site.Files)
+	case options.Out == "" || publish.IsPage(options.Out):
 		summary.Index = cmp.Or(options.Out, site.FileName)
-		return summary, publish.Page(ctx, summary.Index, options.Lake, site.Files[publish.Index])
+		err = publish.Page(ctx, summary.Index, options.Lake, page)
+	default:
+		summary.Index, err = publish.Beside(ctx, options.Out, options.Lake, site.FileName, page)
 	}
-	summary.Index, err = publish.Folder(ctx, cmp.Or(options.Out, DefaultOut), options.Lake, site.Files)
 	return summary, err
-}
-
-func buildFleet(
-	ctx context.Context, source queries.Options, settings config.Config, options Options,
-) (pages.Site, error) {
-	zone, err := settings.Report.Zone()
-	if err != nil {
-		return pages.Site{}, err
-	}
-	newest, err := queries.Newest(ctx, source)
-	if err != nil {
-		return pages.Site{}, err
-	}
-	span, err := options.window().Resolve(newest.In(zone))
-	if err != nil {
-		return pages.Site{}, err
-	}
-	return pages.Fleet(ctx, source, settings, span, options.Where)
-}
-
-func buildRun(ctx context.Context, source queries.Options, settings config.Config, run string) (pages.Site, error) {
-	session, runID, err := queries.OpenRun(ctx, source, run, pages.LookBack)
-	if err != nil {
-		return pages.Site{}, err
-	}
-	defer session.Close()
-	return pages.OneRun(ctx, session, settings, runID)
 }

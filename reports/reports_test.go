@@ -92,6 +92,9 @@ func (s site) expectLiveLinks(t *testing.T) {
 				continue
 			}
 			file, anchor, _ := strings.Cut(link, "#")
+			if strings.HasPrefix(anchor, "run=") {
+				anchor = ""
+			}
 			target, exists := content, true
 			if file != "" {
 				target, exists = s.files[path.Join(path.Dir(name), file)]
@@ -217,8 +220,8 @@ func TestTheFleetsReport(t *testing.T) {
 		if !needed.MatchString(one.files["index.html"]) {
 			t.Error("the executors needed do not fall as tasks end")
 		}
-		if len(one.files) != 2 {
-			t.Errorf("files beside the page and the inventory: %q", one.named(""))
+		if len(one.files) != 3 {
+			t.Errorf("files beside the page, the index and the inventory: %q", one.named(""))
 		}
 		browser := newBrowser(t)
 		browser.open(one, "index.html")

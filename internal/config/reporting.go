@@ -2,14 +2,17 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"strings"
 	"time"
 	_ "time/tzdata" // a container often has no zone files
 )
 
 // Reporting holds the settings of the report.
 type Reporting struct {
-	Report Report `yaml:"report" doc:"The settings of the [report](report.md)."`
+	Report    Report `yaml:"report" doc:"The settings of the [report](report.md)."`
+	ServerURL string `yaml:"server_url" doc:"Where readers reach [serve](serve.md). Reports, alerts and digests link to it."`
 }
 
 // Report is the section "report". Read it through its methods, which know the defaults.
@@ -43,7 +46,18 @@ func (r Report) MaxRunPages() int { return *cmp.Or(r.RunPages, new(defaultRunPag
 // MaxCohortPages is how many cohorts get a page.
 func (r Report) MaxCohortPages() int { return *cmp.Or(r.CohortPages, new(defaultCohortPages)) }
 
+// Server is server_url with one slash at its end, or empty.
+func (r Reporting) Server() string {
+	if r.ServerURL == "" {
+		return ""
+	}
+	return strings.TrimRight(r.ServerURL, "/") + "/"
+}
+
 func (r Reporting) validate() error {
+	if !plainURL.MatchString(r.ServerURL) {
+		return errors.New("server_url must be the http or https address of embers serve")
+	}
 	if r.Report.MaxRunPages() < 0 || r.Report.MaxCohortPages() < 0 {
 		return fmt.Errorf("report.run_pages and report.cohort_pages must be 0 or more")
 	}

@@ -4,6 +4,7 @@ package pagename
 import (
 	"crypto/sha256"
 	"fmt"
+	"net/url"
 	"regexp"
 	"strings"
 )
@@ -23,3 +24,6 @@ func File(name, id string) string {
 
 // Run is the path of a run's page.
 func Run(name, runID string) string { return "runs/" + File(name, runID) }
+
+// ServedRun is the address of a run's page on a server. Names go in the query, where no proxy rewrites them.
+func ServedRun(runID string) string { return "run.html?id=" + url.QueryEscape(runID) }

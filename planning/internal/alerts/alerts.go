@@ -88,7 +88,7 @@ func Check(ctx context.Context, options Options) (*Report, error) {
 		return nil, err
 	}
 	defer session.Close()
-	links, err := notify.RunLinks(ctx, session, settings.ReportURL)
+	links, err := notify.RunLinks(ctx, session, settings)
 	if err != nil {
 		return nil, err
 	}

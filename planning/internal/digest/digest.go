@@ -103,7 +103,7 @@ func OfLake(ctx context.Context, options Options) (Digest, error) {
 		}
 		until = dayOf(newest.In(zone)).AddDate(0, 0, 1)
 	}
-	opened, err := openWeek(ctx, lake, until.In(zone), settings.ReportURL)
+	opened, err := openWeek(ctx, lake, until.In(zone), settings)
 	if err != nil {
 		return Digest{}, err
 	}
@@ -123,17 +123,17 @@ type week struct {
 	links     map[string]string
 }
 
-func openWeek(ctx context.Context, lake queries.Options, until time.Time, reportURL string) (week, error) {
+func openWeek(ctx context.Context, lake queries.Options, until time.Time, settings config.Config) (week, error) {
 	lake.Since, lake.Until = until.AddDate(0, 0, -historyDays), until
 	session, err := queries.Open(ctx, lake)
 	if err != nil {
 		return week{}, err
 	}
-	links, err := notify.RunLinks(ctx, session, reportURL)
+	links, err := notify.RunLinks(ctx, session, settings)
 	if err != nil {
 		_ = session.Close()
 	}
-	return week{session, until, reportURL, links}, err
+	return week{session, until, cmp.Or(settings.ServerURL, settings.ReportURL), links}, err
 }
 
 func (w week) sumUp(ctx context.Context, owner, project string) (Digest, error) {

@@ -132,7 +132,7 @@ func (s *sender) sendOnce(
 
 func (s *sender) sumUp(ctx context.Context, entry config.Digest, until time.Time) (Digest, error) {
 	if _, isOpen := s.weeks[until.Weekday()]; !isOpen {
-		opened, err := openWeek(ctx, s.lake, until, s.settings.ReportURL)
+		opened, err := openWeek(ctx, s.lake, until, s.settings)
 		if err != nil {
 			return Digest{}, err
 		}

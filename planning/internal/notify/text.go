@@ -8,6 +8,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
+	"github.com/embers/embers/internal/config"
 	"github.com/embers/embers/internal/duck"
 	"github.com/embers/embers/internal/pagename"
 	"github.com/embers/embers/internal/units"
@@ -48,16 +49,21 @@ func Chat(text, link string) string {
 	return line
 }
 
-// RunLinks returns the address of each run's page, by its id. With no report to link to, it has none.
-func RunLinks(ctx context.Context, session duck.Querier, reportURL string) (map[string]string, error) {
-	if reportURL == "" {
+// RunLinks returns the address of each run's page, by its id. A server has a page for every run, and so comes
+// before the report. With neither to link to, it has none.
+func RunLinks(ctx context.Context, session duck.Querier, settings config.Config) (map[string]string, error) {
+	if settings.ServerURL == "" && settings.ReportURL == "" {
 		return nil, nil
 	}
 	runs, err := duck.Collect[struct{ RunID, Name string }](ctx, session,
 		"select run_id, name from run_facts qualify started_at > max(started_at) over () - interval 28 day")
 	links := map[string]string{}
 	for _, run := range runs {
-		links[run.RunID] = strings.TrimSuffix(reportURL, "/") + "/" + pagename.Run(run.Name, run.RunID)
+		if settings.ServerURL != "" {
+			links[run.RunID] = settings.Server() + pagename.ServedRun(run.RunID)
+		} else {
+			links[run.RunID] = strings.TrimSuffix(settings.ReportURL, "/") + "/" + pagename.Run(run.Name, run.RunID)
+		}
 	}
 	return links, err
 }

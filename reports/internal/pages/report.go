@@ -27,6 +27,8 @@ type report struct {
 	settings config.Config
 	zone     *time.Location
 	window   window.Window
+	// request is nil unless the page is served.
+	request *Request
 	// where is the user's condition on runs, if any.
 	where string
 	// period is day, week, month or year, and periods are the first dates of those in the window.

@@ -16,10 +16,11 @@ func runsPage(r *report) view.Page {
 	table := runTable(r, r.query("runs/listed"), r.cohortColumn(), view.Col("owner", "Owner"))
 	table.Total, table.CSV, table.Shown, table.Pick = int(r.totals.Number("run_count")), "runs", 50, "status"
 	lead := fmt.Sprintf("Of %s, the %s that matter most have a page: recent, failed, expensive or with findings. "+
-		"For any other, use embers report --run RUN.",
+		"Any other leads to the command that opens it.",
 		plural(r.totals, "run_count", "run"), units.Count(int64(len(r.pagedRuns))))
 	return view.Page{
-		Lead:     when(len(r.pagedRuns) < table.Total, lead),
+		Lead:     when(len(r.pagedRuns) < table.Total && r.served("runs.html") == "", lead),
+		Links:    []view.Link{{Text: "Search all history", Href: r.served("search.html")}},
 		Sections: []view.Section{{ID: "runs", Title: "Newest first", Empty: needsRuns, Blocks: view.Blocks(table)}},
 	}
 }

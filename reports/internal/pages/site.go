@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/embers/embers/internal/config"
 	"github.com/embers/embers/internal/duck"
@@ -27,6 +28,14 @@ type topic struct {
 	order int
 	// build returns the page, which is given the topic's path and title.
 	build func(*report) view.Page
+}
+
+func (t topic) path() string { return t.name + ".html" }
+
+func (t topic) page(r *report) view.Page {
+	page := t.build(r)
+	page.Path, page.Title = t.path(), t.title
+	return page
 }
 
 var topics []topic
@@ -53,56 +62,114 @@ type Site struct {
 
 // Fleet makes the whole report of the runs in a window that pass a SQL condition.
 func Fleet(
-	ctx context.Context, source queries.Options, settings config.Config, span window.Window, where string,
+	ctx context.Context, source queries.Options, settings config.Config, asked window.Request, where string,
 ) (Site, error) {
-	r, err := open(ctx, source, settings, span, where)
+	r, err := openFleet(ctx, source, settings, asked, where)
 	if err != nil {
 		return Site{}, err
 	}
 	defer r.session.Close()
-	if err := r.survey(); err != nil {
-		return Site{}, err
-	}
 	r.choosePages()
 	r.lookBack()
-	site := view.Site{Title: settings.Report.Name(), Window: r.window.String(), Zone: r.zone}
-	if where != "" {
-		site.Window += ", where " + where
-	}
 	for _, topic := range topics {
-		page := topic.build(r)
-		page.Path, page.Title = topic.name+".html", topic.title
-		r.pages = append(r.pages, page)
-		site.Navigation = append(site.Navigation, view.Link{Text: page.Title, Href: page.Path})
+		r.pages = append(r.pages, topic.page(r))
 	}
 	r.pages = slices.Concat(r.pages, cohortPages(r), runPages(r))
+	if settings.ServerURL == "" {
+		r.pages = append(r.pages, openerPage())
+	}
 	r.writeCSVFiles()
 	maps.Copy(r.files, view.Assets())
 	unmatched := r.query("data/unmatched_settings")
-	finished, err := r.finish(site)
+	finished, err := r.finish(r.frame(r.fleetWindow()))
 	for _, row := range unmatched {
 		finished.Warnings += row.Text("warning") + "\n"
 	}
 	return finished, err
 }
 
-// OneRun makes a run's page, as an index that needs no other file.
-func OneRun(ctx context.Context, session *queries.Session, settings config.Config, runID string) (Site, error) {
-	r, err := newReport(ctx, session, settings, "run_id = "+duck.Quote(runID))
+// OneRun makes a run's page, as an index that needs no other file. The run is named as for [queries.OpenRun].
+func OneRun(ctx context.Context, source queries.Options, settings config.Config, run string) (Site, error) {
+	r, runID, err := openRun(ctx, source, settings, run, LookBack)
 	if err != nil {
 		return Site{}, err
 	}
+	defer r.session.Close()
+	r.buildRunPage(runID, "index.html")
+	frame := r.frame(r.runDay())
+	frame.Navigation, frame.IsOneFile = nil, true
+	site, err := r.finish(frame)
+	if err == nil {
+		site.FileName = pagename.File(r.pages[0].Title, runID)
+	}
+	return site, err
+}
+
+func (r *report) buildRunPage(runID, path string) {
 	r.rowLimit *= 10 // a page alone can afford more
-	r.totals, r.pagedRuns = r.query("totals").First(), map[string]string{runID: "index.html"}
+	r.totals, r.pagedRuns = r.query("totals").First(), map[string]string{runID: path}
 	r.pairRuns()
 	r.pages = runPages(r)
-	if r.err != nil {
-		return Site{}, r.err
+}
+
+// frame is what surrounds a page. covered says which runs it is of.
+func (r *report) frame(covered string) view.Site {
+	site := view.Site{Title: r.settings.Report.Name(), Window: covered, Zone: r.zone, Server: r.settings.Server()}
+	for _, topic := range topics {
+		site.Navigation = append(site.Navigation, view.Link{Text: topic.title, Href: topic.path()})
 	}
-	day := r.totals.Time("first_at").In(r.zone).Format("Jan 2, 2006")
-	site, err := r.finish(view.Site{Title: settings.Report.Name(), Window: day, Zone: r.zone, IsOneFile: true})
-	site.FileName = pagename.File(r.pages[0].Title, runID)
-	return site, err
+	if r.request != nil {
+		site.Scope = r.request.scope()
+	}
+	return site
+}
+
+func (r *report) fleetWindow() string {
+	return r.window.String() + when(r.where != "", ", where "+r.where)
+}
+
+const dayLayout = "Jan 2, 2006"
+
+func (r *report) runDay() string { return r.totals.Time("first_at").In(r.zone).Format(dayLayout) }
+
+func openRun(
+	ctx context.Context, source queries.Options, settings config.Config, run string, lookBack time.Duration,
+) (_ *report, runID string, _ error) {
+	session, runID, err := queries.OpenRun(ctx, source, run, lookBack)
+	if err != nil {
+		return nil, "", err
+	}
+	r, err := newReport(ctx, session, settings, "run_id = "+duck.Quote(runID))
+	if err != nil {
+		return nil, "", errors.Join(err, session.Close())
+	}
+	return r, runID, nil
+}
+
+// openFleet places the window by the lake's newest run, and surveys it.
+func openFleet(
+	ctx context.Context, source queries.Options, settings config.Config, asked window.Request, where string,
+) (*report, error) {
+	zone, err := settings.Report.Zone()
+	if err != nil {
+		return nil, err
+	}
+	newest, err := queries.Newest(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	span, err := asked.Resolve(newest.In(zone))
+	if err != nil {
+		return nil, BadRequest{err}
+	}
+	r, err := open(ctx, source, settings, span, where)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.survey(); err != nil {
+		return nil, errors.Join(err, r.session.Close())
+	}
+	return r, nil
 }
 
 func open(

@@ -62,12 +62,19 @@ func Folder(ctx context.Context, out, lake string, files map[string][]byte) (ind
 	return strings.TrimSuffix(out, "/") + "/" + Index, nil
 }
 
-func replace(ctx context.Context, target place, files map[string][]byte) error {
+func readInventory(ctx context.Context, target place) ([]string, error) {
 	listed, err := target.read(ctx, inventory)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	return slices.DeleteFunc(strings.Fields(string(listed)), func(name string) bool { return !fs.ValidPath(name) }), nil
+}
+
+func replace(ctx context.Context, target place, files map[string][]byte) error {
+	old, err := readInventory(ctx, target)
+	if err != nil {
 		return err
 	}
-	old := slices.DeleteFunc(strings.Fields(string(listed)), func(name string) bool { return !fs.ValidPath(name) })
 	names := slices.Sorted(maps.Keys(files))
 	added, stale := without(names, old), without(old, names)
 	// The inventory grows first and shrinks last, so that an interrupted report leaves no orphan.
@@ -116,7 +123,9 @@ func checkFree(ctx context.Context, target place, name string, content []byte) e
 }
 
 // IsPage reports whether out names a file rather than a folder.
-func IsPage(out string) bool { return strings.EqualFold(path.Ext(out), ".html") }
+func IsPage(out string) bool {
+	return slices.Contains([]string{".html", ".htm"}, strings.ToLower(path.Ext(out)))
+}
 
 // Page writes a page that stands alone.
 func Page(ctx context.Context, out, lake string, content []byte) error {
@@ -130,6 +139,26 @@ func Page(ctx context.Context, out, lake string, content []byte) error {
 		err = target.write(ctx, name, content)
 	}
 	return errors.Join(err, target.close())
+}
+
+// Beside adds a page that stands alone to a folder, and returns its location. Where
+// there is no whole report and no other index, the folder also opens with it.
+func Beside(ctx context.Context, out, lake, name string, content []byte) (location string, err error) {
+	location = strings.TrimSuffix(out, "/") + "/" + name
+	if err := Page(ctx, location, lake, content); err != nil {
+		return "", err
+	}
+	target, err := open(ctx, out, lake)
+	if err != nil {
+		return "", err
+	}
+	listed, err := readInventory(ctx, target)
+	_, indexErr := target.read(ctx, Index)
+	isEmpty := len(listed) == 0 && errors.Is(indexErr, fs.ErrNotExist)
+	if err == nil && (isEmpty || slices.Equal(listed, []string{Index})) {
+		err = replace(ctx, target, map[string][]byte{Index: content})
+	}
+	return location, errors.Join(err, target.close())
 }
 
 func without(names, others []string) []string {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html/template"
 	"io/fs"
+	"net/url"
 	"reflect"
 	"slices"
 	"strings"
@@ -29,6 +30,10 @@ type Site struct {
 	Navigation []Link
 	// IsOneFile puts styles and scripts into the page, and drops links to other files.
 	IsOneFile bool
+	// Server is an address that links may leave the report for, even without https.
+	Server string
+	// Scope is set on a server. It is the query, perhaps empty, that links to the fleet's pages pass on.
+	Scope url.Values
 }
 
 // Renderer draws the pages of a site, one at a time.
@@ -87,15 +92,17 @@ func (r *Renderer) draw(blocks []Block) (template.HTML, error) {
 	return template.HTML(html.String()), nil
 }
 
-// href formats a link as seen from the current page. Only https leaves the report.
+// href formats a link as seen from the current page. Only https and the server leave the report.
 func (r *Renderer) href(link string) string {
 	switch {
 	case link == "" || strings.HasPrefix(link, "#") || strings.HasPrefix(link, "https://"):
 		return link
+	case r.site.Server != "" && strings.HasPrefix(link, r.site.Server):
+		return link
 	case r.site.IsOneFile || strings.Contains(link, ":"):
 		return ""
 	default:
-		return r.root + link
+		return r.root + r.site.inScope(link)
 	}
 }
 
