@@ -28,7 +28,7 @@ func (w *Writer) NewApp(appKey string) *AppWriter {
 	return &AppWriter{writer: w, month: startOfApp(appKey).Format(monthLayout), waiting: map[*schema.Table]buffer{}}
 }
 
-// Add takes a slice of rows, such as []schema.Task, and keeps it.
+// Add copies a slice of rows, such as []schema.Task, but not their maps and lists.
 func (a *AppWriter) Add(ctx context.Context, slice any) error {
 	table, rows, err := encode.Rows(slice)
 	if err != nil || len(rows) == 0 {
@@ -38,8 +38,7 @@ func (a *AppWriter) Add(ctx context.Context, slice any) error {
 		return fmt.Errorf("rows of %s are no part of an application", table.Name)
 	}
 	waiting := a.waiting[table]
-	waiting.rows = append(waiting.rows, rows...)
-	waiting.bytes += encode.Size(table, rows)
+	waiting.add(bufferOf(table, rows))
 	a.waiting[table] = waiting
 	if waiting.bytes < fileBudget {
 		return nil
@@ -49,7 +48,7 @@ func (a *AppWriter) Add(ctx context.Context, slice any) error {
 		return err
 	}
 	a.spilling.Go(func() error {
-		file, err := a.writer.lake.stageRows(ctx, newFile(table, a.month, false), table, waiting.rows)
+		file, err := a.writer.lake.stageRows(ctx, newFile(table, a.month, false), table, waiting)
 		if err == nil {
 			a.spilled = append(a.spilled, file)
 		}
@@ -65,14 +64,14 @@ func (a *AppWriter) Finish(ctx context.Context, app schema.App) error {
 		return err
 	}
 	w := a.writer
-	w.mutex.Lock()
+	w.stagedMutex.Lock()
 	lane := w.copies[app.AppKey]
 	w.copies[app.AppKey]++
 	for _, file := range a.spilled {
 		file.IsOpen = !app.IsComplete
 		w.staged = append(w.staged, stagedFile{file, lane})
 	}
-	w.mutex.Unlock()
+	w.stagedMutex.Unlock()
 	a.spilled = nil
 	for table, waiting := range a.waiting {
 		if err := w.enqueue(ctx, partition{table, a.month, !app.IsComplete, lane}, waiting); err != nil {

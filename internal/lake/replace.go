@@ -20,22 +20,33 @@ type replacement struct {
 	stored, staged []stagedFile
 }
 
-func planReplacement(ctx context.Context, rewriter *rewriter, snapshot *Snapshot, staged []stagedFile) (change, error) {
-	r := replacement{rewriter: rewriter, staged: staged}
+// planReplacement starts DuckDB only if some row may have to go.
+func (w *Writer) planReplacement(ctx context.Context, snapshot *Snapshot) (_ change, err error) {
+	r := replacement{staged: w.staged}
 	for _, file := range snapshot.Files {
 		r.stored = append(r.stored, stagedFile{file, storedLane})
 	}
-	for _, file := range staged {
+	for _, file := range w.staged {
 		r.added = append(r.added, file.File)
 	}
+	contested := slices.DeleteFunc(schema.Tables(), func(table *schema.Table) bool {
+		isStoredOrCopy := func(file stagedFile) bool { return file.lane != 0 }
+		return table.PartOfApp || !w.repeats[table].mayRepeat && !slices.ContainsFunc(r.rivals(table), isStoredOrCopy)
+	})
+	if len(contested)+len(snapshot.latest.PrunedBefore) == 0 {
+		return r.change, nil
+	}
+	r.rewriter, err = w.lake.newRewriter(ctx)
+	if err != nil {
+		return r.change, err
+	}
+	defer r.close()
 	if err := r.dropPruned(ctx, snapshot.latest.PrunedBefore); err != nil {
 		return r.change, err
 	}
-	for _, table := range schema.Tables() {
-		if !table.PartOfApp {
-			if err := r.dropLosers(ctx, table); err != nil {
-				return r.change, fmt.Errorf("replace rows of %s: %w", table.Name, err)
-			}
+	for _, table := range contested {
+		if err := r.dropLosers(ctx, table); err != nil {
+			return r.change, fmt.Errorf("replace rows of %s: %w", table.Name, err)
 		}
 	}
 	return r.change, nil

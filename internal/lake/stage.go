@@ -31,8 +31,10 @@ func (l *Lake) stage(ctx context.Context, file File, write func(localPath string
 	return file, nil
 }
 
-// stageRows sorts the rows and stages them as one file.
-func (l *Lake) stageRows(ctx context.Context, file File, table *schema.Table, rows []encode.Row) (File, error) {
+// stageRows sorts the rows, stages them as one file, and releases them.
+func (l *Lake) stageRows(ctx context.Context, file File, table *schema.Table, waiting buffer) (File, error) {
+	defer waiting.blocks.Release()
+	rows := waiting.rows
 	encode.Sort(table, rows)
 	return l.stage(ctx, file, func(localPath string, entry *File) error {
 		entry.describe(table, rows)
@@ -57,6 +59,9 @@ func (f *File) describe(table *schema.Table, rows []encode.Row) {
 		return
 	}
 	timeColumn, _ := table.Column(table.Time)
+	if table.Key[0] == table.Time {
+		rows = []encode.Row{rows[0], rows[len(rows)-1]}
+	}
 	for i, row := range rows {
 		at := row.Time(&timeColumn).UTC().Truncate(storedPrecision)
 		if i == 0 || at.Before(f.MinAt) {

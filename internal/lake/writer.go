@@ -2,12 +2,12 @@ package lake
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"runtime"
 	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -28,12 +28,17 @@ type Writer struct {
 	// MaskingID names the secret patterns that the rows are masked with.
 	MaskingID string
 
-	lake *Lake
+	lake    *Lake
+	repeats map[*schema.Table]*repeatFilter
+	// flushing has a place for each file that may be written while rows are added.
+	flushing chan struct{}
 
-	mutex        sync.Mutex
+	waitingMutex sync.Mutex
 	waiting      map[partition]*buffer
 	waitingBytes int64
-	staged       []stagedFile
+
+	stagedMutex sync.Mutex
+	staged      []stagedFile
 	// copies counts how often each application has been added.
 	copies map[string]int
 }
@@ -49,8 +54,19 @@ type partition struct {
 }
 
 type buffer struct {
-	rows  []encode.Row
-	bytes int64
+	rows   []encode.Row
+	blocks encode.Blocks
+	bytes  int64
+}
+
+// bufferOf copies the rows.
+func bufferOf(table *schema.Table, rows []encode.Row) buffer {
+	blocks := encode.Keep(table, rows)
+	return buffer{rows, blocks, encode.Size(table, rows)}
+}
+
+func (b *buffer) add(more buffer) {
+	*b = buffer{append(b.rows, more.rows...), append(b.blocks, more.blocks...), b.bytes + more.bytes}
 }
 
 type stagedFile struct {
@@ -60,11 +76,18 @@ type stagedFile struct {
 
 // NewWriter starts a commit. Follow it with Commit or Abort.
 func (l *Lake) NewWriter() *Writer {
-	return &Writer{lake: l, waiting: map[partition]*buffer{}, copies: map[string]int{}}
+	repeats := map[*schema.Table]*repeatFilter{}
+	for _, table := range knownTables {
+		repeats[table] = newRepeatFilter()
+	}
+	return &Writer{
+		lake: l, repeats: repeats, flushing: make(chan struct{}, runtime.GOMAXPROCS(0)),
+		waiting: map[partition]*buffer{}, copies: map[string]int{},
+	}
 }
 
-// Add takes a slice of rows, such as []schema.Source, and keeps it. The rows of
-// an application go through [Writer.NewApp] instead.
+// Add copies a slice of rows, such as []schema.Source, but not their maps and lists.
+// The rows of an application go through [Writer.NewApp] instead.
 func (w *Writer) Add(ctx context.Context, slice any) error {
 	table, rows, err := encode.Rows(slice)
 	if err != nil {
@@ -74,34 +97,41 @@ func (w *Writer) Add(ctx context.Context, slice any) error {
 	if !ok {
 		return fmt.Errorf("rows of %s need their application", table.Name)
 	}
-	byMonth := map[[2]int][]encode.Row{}
-	for _, row := range rows {
-		year, month, _ := row.Time(&timeColumn).UTC().Date()
-		key := [2]int{year, int(month)}
-		byMonth[key] = append(byMonth[key], row)
-	}
-	for _, rows := range byMonth {
-		month := rows[0].Time(&timeColumn).UTC().Format(monthLayout)
-		more := buffer{rows, encode.Size(table, rows)}
-		if err := w.enqueue(ctx, partition{table: table, month: month}, more); err != nil {
+	for month, rows := range byMonth(w.repeats[table].pass(table, rows), &timeColumn) {
+		if err := w.enqueue(ctx, partition{table: table, month: month}, bufferOf(table, rows)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+func byMonth(rows []encode.Row, timeColumn *schema.Column) map[string][]encode.Row {
+	months := map[string][]encode.Row{}
+	for len(rows) > 0 {
+		at := rows[0].Time(timeColumn).UTC()
+		start := time.Date(at.Year(), at.Month(), 1, 0, 0, 0, 0, time.UTC)
+		month, end, count := start.Format(monthLayout), start.AddDate(0, 1, 0), 1
+		for ; count < len(rows); count++ {
+			if at := rows[count].Time(timeColumn); at.Before(start) || !at.Before(end) {
+				break
+			}
+		}
+		months[month], rows = append(months[month], rows[:count]...), rows[count:]
+	}
+	return months
+}
+
 // enqueue adds rows to their partition, and writes a file if a budget is spent.
 func (w *Writer) enqueue(ctx context.Context, target partition, more buffer) error {
-	w.mutex.Lock()
+	w.waitingMutex.Lock()
 	if w.waiting[target] == nil {
 		w.waiting[target] = &buffer{}
 	}
 	full := w.waiting[target]
-	full.rows = append(full.rows, more.rows...)
-	full.bytes += more.bytes
+	full.add(more)
 	w.waitingBytes += more.bytes
 	if full.bytes < fileBudget && w.waitingBytes < writerBudget {
-		w.mutex.Unlock()
+		w.waitingMutex.Unlock()
 		return nil
 	}
 	for other, waiting := range w.waiting {
@@ -111,17 +141,20 @@ func (w *Writer) enqueue(ctx context.Context, target partition, more buffer) err
 	}
 	delete(w.waiting, target)
 	w.waitingBytes -= full.bytes
-	w.mutex.Unlock()
-	return w.flush(ctx, target, full.rows)
+	// Under the lock, so that no more rows pile up while files wait for their turn.
+	w.flushing <- struct{}{}
+	defer func() { <-w.flushing }()
+	w.waitingMutex.Unlock()
+	return w.flush(ctx, target, *full)
 }
 
-func (w *Writer) flush(ctx context.Context, target partition, rows []encode.Row) error {
+func (w *Writer) flush(ctx context.Context, target partition, rows buffer) error {
 	file, err := w.lake.stageRows(ctx, newFile(target.table, target.month, target.isOpen), target.table, rows)
 	if err != nil {
 		return err
 	}
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
+	w.stagedMutex.Lock()
+	defer w.stagedMutex.Unlock()
 	w.staged = append(w.staged, stagedFile{file, target.lane})
 	return nil
 }
@@ -133,18 +166,11 @@ func (w *Writer) Commit(ctx context.Context) error {
 	if len(w.waiting)+len(w.staged) == 0 {
 		return nil
 	}
-	flushed := make(chan error, 1)
-	go func() { flushed <- w.flushAll(ctx) }()
-	rewriter, err := w.lake.newRewriter(ctx)
-	if err != nil {
-		return errors.Join(err, <-flushed)
-	}
-	defer rewriter.close()
-	if err := <-flushed; err != nil {
+	if err := w.flushAll(ctx); err != nil {
 		return err
 	}
 	committed, err := w.lake.commit(ctx, func(snapshot *Snapshot) (change, error) {
-		planned, err := planReplacement(ctx, rewriter, snapshot, w.staged)
+		planned, err := w.planReplacement(ctx, snapshot)
 		switch {
 		case snapshot.Commits == 0:
 			planned.amend = func(next *manifest) { next.MaskingID = w.MaskingID }
@@ -170,7 +196,7 @@ func (w *Writer) flushAll(ctx context.Context) error {
 	// More than the cores, since each file ends in a wait for the disk.
 	group.SetLimit(2 * runtime.GOMAXPROCS(0))
 	for _, target := range largestFirst {
-		rows := w.waiting[target].rows
+		rows := *w.waiting[target]
 		group.Go(func() error { return w.flush(ctx, target, rows) })
 	}
 	clear(w.waiting)

@@ -3,7 +3,6 @@ package eventlog
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/embers/embers/schema"
 )
@@ -74,7 +73,7 @@ func (o *outbox) flush(ctx context.Context) {
 
 func send[Row any](ctx context.Context, o *outbox, rows *[]Row) {
 	if len(*rows) > 0 && o.err == nil {
-		o.err = o.app.Add(ctx, slices.Clone(*rows))
+		o.err = o.app.Add(ctx, *rows)
 	}
 	*rows = (*rows)[:0]
 }

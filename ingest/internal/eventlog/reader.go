@@ -23,7 +23,7 @@ const Kind = "event_log"
 
 // AppOutput takes the rows of one application attempt.
 type AppOutput interface {
-	// Add takes a slice of one table's rows and keeps it.
+	// Add copies a slice of one table's rows.
 	Add(ctx context.Context, rows any) error
 	Finish(ctx context.Context, app schema.App) error
 	Discard(ctx context.Context)

@@ -33,7 +33,8 @@ type collected struct {
 }
 
 func (c *collected) Add(_ context.Context, rows any) error {
-	c.batches = append(c.batches, rows)
+	given := reflect.ValueOf(rows)
+	c.batches = append(c.batches, reflect.AppendSlice(reflect.Zero(given.Type()), given).Interface())
 	return nil
 }
 

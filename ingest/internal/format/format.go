@@ -36,8 +36,8 @@ type Format struct {
 
 // Output takes rows to the lake. It is safe for concurrent use.
 type Output interface {
-	// Add takes a slice of one table's rows, such as []schema.Job, and keeps
-	// it: the caller must not touch the slice again.
+	// Add copies a slice of one table's rows, such as []schema.Job. It keeps
+	// their maps and lists, which the caller must not change again.
 	Add(rows any) error
 }
 

@@ -3,10 +3,10 @@ package logging
 import (
 	"bytes"
 	"errors"
+	"slices"
 
 	"github.com/embers/embers/ingest/internal/format"
 	"github.com/embers/embers/ingest/internal/records"
-	"github.com/embers/embers/schema"
 )
 
 const (
@@ -43,7 +43,7 @@ func (c *chunk) add(record records.Record) (isFull bool) {
 // start decodes the records and passes their rows on. It leaves their faults and the pieces of split entries.
 func (c *chunk) start(out format.Output) {
 	go func() {
-		c.decoder.rows = make([]schema.LogEntry, 0, len(c.records))
+		c.decoder.rows = slices.Grow(c.decoder.rows, len(c.records))
 		for _, record := range c.records {
 			c.decode(record)
 		}

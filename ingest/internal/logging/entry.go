@@ -38,10 +38,11 @@ type decoder struct {
 	parts
 }
 
-// parts are the fields of one entry, as they are written.
+// parts are the fields of one entry that its row does not take as they come.
 type parts struct {
-	timestamp, received, resource, labelSet, logName, severity, operation []byte
-	split                                                                 split
+	timestamp, received, logName, severity, operation []byte
+	resource, labelSet                                *origin
+	split                                             split
 }
 
 func newDecoder(file *format.File) *decoder { return &decoder{file: file} }
@@ -76,7 +77,7 @@ func (d *decoder) scan(row *schema.LogEntry, json []byte) (payload []byte, err e
 	var folded [32]byte
 	cursor := &d.cursor
 	cursor.Reset(json, d.file.Limits.Nesting)
-	d.parts = parts{}
+	d.parts = parts{resource: nowhere, labelSet: nowhere}
 	for key := range cursor.Object {
 		if cursor.Peek() == 'n' { // BigQuery writes null for each column of other entries
 			continue
@@ -93,9 +94,9 @@ func (d *decoder) scan(row *schema.LogEntry, json []byte) (payload []byte, err e
 		case "logname":
 			d.logName = cursor.Bytes()
 		case "resource":
-			d.resource = cursor.Raw()
+			d.resource = d.readOrigin(&d.resources, 2, d.decodeResource)
 		case "labels":
-			d.labelSet = cursor.Raw()
+			d.labelSet = d.readOrigin(&d.labels, 1, d.decodeLabels)
 		case "operation":
 			d.operation = cursor.Raw()
 		case "split":
@@ -139,10 +140,14 @@ func (d *decoder) finish(row *schema.LogEntry, payload []byte) (err error) {
 			return errNoTimestamp
 		}
 	}
-	row.LoggedAt, err = records.ParseTime(string(d.timestamp))
+	// The usual form needs no copy of the text.
+	if row.LoggedAt.UnmarshalText(d.timestamp) != nil {
+		row.LoggedAt, err = records.ParseTime(string(d.timestamp))
+	}
 	if err != nil {
 		return fmt.Errorf("timestamp: %w", err)
 	}
+	row.LoggedAt = row.LoggedAt.UTC()
 	row.Origin, row.IsWhole = "logging", !row.SplitIndex.Known
 	row.Severity = *d.severities.get(d.severity, severityOf)
 	d.place(row)
@@ -169,7 +174,7 @@ func (d *decoder) flush(out format.Output) (err error) {
 	if len(d.runs) > 0 && err == nil {
 		err = out.Add(d.runs)
 	}
-	d.rows, d.runs = nil, nil
+	d.rows, d.runs = d.rows[:0], nil
 	return err
 }
 

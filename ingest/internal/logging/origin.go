@@ -1,6 +1,7 @@
 package logging
 
 import (
+	"bytes"
 	"cmp"
 	"net/url"
 	"strings"
@@ -19,17 +20,40 @@ type origin struct {
 
 type logName struct{ project, id string }
 
+var nowhere = &origin{}
+
+// readOrigin reads the next value, which is usually made of so many objects. Looking
+// up the text as far as their end is quicker than checking it again.
+func (d *decoder) readOrigin(known *memo[origin], objects int, decode func(json []byte) origin) *origin {
+	rest, end := d.cursor.Rest(), 0
+	for range objects {
+		end += bytes.IndexByte(rest[end:], '}') + 1
+	}
+	if found := (*known)[string(rest[:end])]; found != nil {
+		d.cursor.Advance(end)
+		return found
+	}
+	json := d.cursor.Raw()
+	if d.cursor.Err() != nil {
+		return nowhere
+	}
+	return known.get(json, decode)
+}
+
+func (d *decoder) decodeResource(json []byte) origin {
+	value := d.parse(json).Masked(d.file.Secrets)
+	found := originOf(value.Get("labels").Map())
+	found.resourceType = value.Get("type").Word()
+	return found
+}
+
+func (d *decoder) decodeLabels(json []byte) origin {
+	return originOf(d.parse(json).Masked(d.file.Secrets).Map())
+}
+
 // place fills in where the entry comes from: by its resource, else by its labels.
 func (d *decoder) place(row *schema.LogEntry) {
-	resource := d.resources.get(d.resource, func(json []byte) origin {
-		value := d.parse(json).Masked(d.file.Secrets)
-		found := originOf(value.Get("labels").Map())
-		found.resourceType = value.Get("type").Word()
-		return found
-	})
-	own := d.labels.get(d.labelSet, func(json []byte) origin {
-		return originOf(d.parse(json).Masked(d.file.Secrets).Map())
-	})
+	resource, own := d.resource, d.labelSet
 	log := d.logs.get(d.logName, parseLogName)
 	row.LogName, row.ResourceType, row.Labels, row.Node = log.id, resource.resourceType, own.labels, own.node
 	row.Project, row.Region = cmp.Or(resource.project, log.project), resource.region

@@ -24,7 +24,9 @@ func isPayload(foldedKey []byte) bool {
 func (d *decoder) scanPayload(row *schema.LogEntry) (unusual []byte) {
 	cursor, masker := &d.cursor, d.file.Secrets
 	text, start := cursor.Rest(), cursor.Offset()
-	var message, component, executor string
+	var message []byte
+	var messageEnd int
+	var component, executor string
 	isUsual := true
 	for key := range cursor.Object {
 		if next := cursor.Peek(); !isUsual || next == '{' || next == '[' || next == 'n' {
@@ -33,8 +35,8 @@ func (d *decoder) scanPayload(row *schema.LogEntry) (unusual []byte) {
 		}
 		value := d.scalar()
 		if string(key) == "message" {
-			message = masker.Text(string(value))
-			isUsual = message == string(value)
+			isUsual = message == nil
+			message, messageEnd = value, cursor.Offset()-start-len(`"`)
 			continue
 		}
 		isUsual = len(value) <= wordBytes
@@ -52,10 +54,19 @@ func (d *decoder) scanPayload(row *schema.LogEntry) (unusual []byte) {
 		}
 	}
 	text = text[:cursor.Offset()-start]
-	if !isUsual || message == "" || bytes.IndexByte(text, '\n') >= 0 {
+	if !isUsual || len(message) == 0 || bytes.IndexByte(text, '\n') >= 0 {
 		return text
 	}
-	row.Message, row.Component, row.ExecutorID, row.Payload = message, component, executor, string(text)
+	payload := string(text)
+	// A message with no escapes shares the payload's memory.
+	shared := payload[max(messageEnd-len(message), 0):messageEnd]
+	if shared != string(message) {
+		shared = string(message)
+	}
+	if masker.Text(shared) != shared {
+		return text
+	}
+	row.Message, row.Component, row.ExecutorID, row.Payload = shared, component, executor, payload
 	return nil
 }
 

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/embers/embers/ingest/internal/format"
 	"github.com/embers/embers/internal/config"
@@ -158,7 +157,7 @@ func (b *Batch[Row]) Flush() error {
 	if len(b.rows) == 0 {
 		return nil
 	}
-	rows := slices.Clone(b.rows)
+	rows := b.rows
 	b.rows = b.rows[:0]
 	return b.Out.Add(rows)
 }

@@ -28,6 +28,7 @@ var codec = &zstd.Codec{Level: zstd.SpeedFastest}
 
 // A pager turns vectors into column chunks of one page each, reusing its buffers.
 type pager struct {
+	fetcher
 	page, encoded, compressed []byte
 	dictionary                []string
 	positions                 map[string]int32
@@ -132,13 +133,21 @@ func (p *pager) appendNumbers(numbers []int64, chunk *format.ColumnMetaData) for
 	return format.Plain
 }
 
-// appendTexts mends invalid UTF-8, which would make DuckDB refuse the whole file.
+// validText mends invalid UTF-8, which would make DuckDB refuse the whole file.
+func validText(text string) string {
+	if utf8.ValidString(text) {
+		return text
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
+}
+
 func (p *pager) appendTexts(texts []string, bounds *format.Statistics) {
 	var least, greatest string
 	for i, text := range texts {
-		if !utf8.ValidString(text) {
-			text = strings.ToValidUTF8(text, "\uFFFD")
+		if i%blockRows == 0 {
+			p.fetchTexts(texts[i:min(i+blockRows, len(texts))])
 		}
+		text = validText(text)
 		if i == 0 || text < least {
 			least = text
 		}

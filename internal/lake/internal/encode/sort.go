@@ -11,24 +11,35 @@ import (
 // Sort orders rows by their table's key. An application's rows arrive together,
 // so runs that share the first key column are moved whole and then sorted inside.
 func Sort(table *schema.Table, rows []Row) {
-	keys := make([]schema.Column, len(table.Key))
-	for i, name := range table.Key {
-		keys[i], _ = table.Column(name)
-	}
+	keys := columnsNamed(table, table.Key)
 	first, rest := keys[:1], keys[1:]
 	if first[0].Type == schema.Timestamp {
 		sortRows(rows, keys)
 		return
 	}
-	runs := runsOf(slices.Clone(rows), first)
+	runs := sortedRuns(slices.Clone(rows), first, rest)
 	slices.SortFunc(runs, func(a, b []Row) int { return compare(a[0], b[0], first) })
-	moved := 0
-	for _, run := range runs {
-		moved += copy(rows[moved:], run)
+	for start, end, i := 0, 0, 0; i < len(runs); i++ {
+		end += copy(rows[end:], runs[i])
+		if i+1 < len(runs) && compare(runs[i][0], runs[i+1][0], first) == 0 {
+			continue
+		}
+		if end-start > len(runs[i]) { // several runs have this key
+			sortRows(rows[start:end], rest)
+		}
+		start = end
 	}
-	for _, run := range runsOf(rows, first) {
-		sortRows(run, rest)
+}
+
+// sortedRuns sorts each run as soon as it has found its end, while its rows are in the CPU's cache.
+func sortedRuns(rows []Row, first, rest []schema.Column) (runs [][]Row) {
+	for start, end := 0, 1; end <= len(rows); end++ {
+		if end == len(rows) || compare(rows[start], rows[end], first) != 0 {
+			sortRows(rows[start:end], rest)
+			runs, start = append(runs, rows[start:end]), end
+		}
 	}
+	return runs
 }
 
 // sortRows keeps a leading number or time beside its row, so that few comparisons visit the rows.
@@ -58,15 +69,6 @@ func sortRows(rows []Row, keys []schema.Column) {
 	for i := range ranked {
 		rows[i] = ranked[i].Row
 	}
-}
-
-func runsOf(rows []Row, keys []schema.Column) (runs [][]Row) {
-	for start, end := 0, 1; end <= len(rows); end++ {
-		if end == len(rows) || compare(rows[start], rows[end], keys) != 0 {
-			runs, start = append(runs, rows[start:end]), end
-		}
-	}
-	return runs
 }
 
 // compare relies on an Optional's value being its first field.

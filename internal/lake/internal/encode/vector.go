@@ -1,10 +1,10 @@
 package encode
 
 import (
-	"maps"
 	"math"
 	"reflect"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/embers/embers/schema"
@@ -55,13 +55,7 @@ func gather(vectors []vector, column *schema.Column, rows []Row) {
 	case schema.Integer:
 		v.gatherIntegers(column.Offset, isOptional, rows)
 	case schema.Text:
-		for _, row := range rows {
-			if text := row.Text(column); text == "" {
-				v.definitions = append(v.definitions, levelNull)
-			} else {
-				v.definitions, v.texts = append(v.definitions, levelPresent), append(v.texts, text)
-			}
-		}
+		v.gatherTexts(column.Offset, rows)
 	case schema.Real:
 		for _, row := range rows {
 			v.addNumber(int64(math.Float64bits(*field[float64](row, column))),
@@ -90,9 +84,8 @@ func gather(vectors []vector, column *schema.Column, rows []Row) {
 
 // gatherIntegers does the bulk of all values, so it has no call and no append.
 func (v *vector) gatherIntegers(offset uintptr, isOptional bool, rows []Row) {
-	rowCount, count := len(v.definitions), len(v.numbers)
-	v.definitions = slices.Grow(v.definitions, len(rows))[:rowCount+len(rows)]
-	definitions, numbers := v.definitions[rowCount:], slices.Grow(v.numbers, len(rows))[:count+len(rows)]
+	count := len(v.numbers)
+	definitions, numbers := v.nextDefinitions(len(rows)), v.numbers[:count+len(rows)]
 	for i, row := range rows {
 		value, level := unsafe.Add(row.start, offset), byte(levelPresent)
 		if isOptional && !(*schema.Int)(value).Known {
@@ -101,7 +94,26 @@ func (v *vector) gatherIntegers(offset uintptr, isOptional bool, rows []Row) {
 		definitions[i], numbers[count] = level, *(*int64)(value)
 		count += int(level)
 	}
-	v.numbers = numbers[:count]
+	v.numbers = v.numbers[:count]
+}
+
+func (v *vector) gatherTexts(offset uintptr, rows []Row) {
+	count := len(v.texts)
+	definitions, texts := v.nextDefinitions(len(rows)), v.texts[:count+len(rows)]
+	for i, row := range rows {
+		definitions[i] = levelNull
+		if text := *(*string)(unsafe.Add(row.start, offset)); text != "" {
+			definitions[i], texts[count] = levelPresent, text
+			count++
+		}
+	}
+	v.texts = v.texts[:count]
+}
+
+// nextDefinitions takes so many of the reserved levels.
+func (v *vector) nextDefinitions(count int) []byte {
+	v.definitions = v.definitions[:len(v.definitions)+count]
+	return v.definitions[len(v.definitions)-count:]
 }
 
 // addItemLevels notes one row's list or map of the given length.
@@ -126,17 +138,25 @@ func gatherLists[T any](v *vector, values *[]T, column *schema.Column, rows []Ro
 }
 
 func gatherMaps[T any](keys, v *vector, values *[]T, column *schema.Column, rows []Row) {
+	type pair struct {
+		key   string
+		value T
+	}
+	pairs := make([]pair, 0, 16)
 	for _, row := range rows {
-		entries, start := *field[map[string]T](row, column), len(keys.texts)
+		entries := *field[map[string]T](row, column)
 		keys.addItemLevels(len(entries), entries == nil)
 		v.addItemLevels(len(entries), entries == nil)
 		if len(entries) == 0 {
 			continue
 		}
-		keys.texts = slices.AppendSeq(keys.texts, maps.Keys(entries))
-		slices.Sort(keys.texts[start:])
-		for _, key := range keys.texts[start:] {
-			*values = append(*values, entries[key])
+		pairs = pairs[:0]
+		for key, value := range entries {
+			pairs = append(pairs, pair{key, value})
+		}
+		slices.SortFunc(pairs, func(a, b pair) int { return strings.Compare(a.key, b.key) })
+		for _, next := range pairs {
+			keys.texts, *values = append(keys.texts, next.key), append(*values, next.value)
 		}
 	}
 }

@@ -71,6 +71,7 @@ func (e *encoder) encodeGroup(table *schema.Table, layout *layout, rows []Row, o
 		e.vectors[i].reserve(len(rows), leaf.Node.Type().Kind() == parquet.ByteArray)
 	}
 	for block := range slices.Chunk(rows, blockRows) {
+		e.fetchRows(table, block)
 		for i := range table.Columns {
 			gather(e.vectors[layout.firstLeaf[i]:], &table.Columns[i], block)
 		}
