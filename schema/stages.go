@@ -54,6 +54,7 @@ type Stage struct {
 	JobID         Int       `column:"job_id" doc:"The first job that listed it."`
 	ExecutionID   Int       `column:"execution_id" doc:"That job's SQL execution."`
 	ParentIDs     []int64   `column:"parent_ids" doc:"The stages whose output it reads."`
+	RDDID         Int       `column:"rdd_id" doc:"The RDD that it computes. A skipped stage has that of the earlier one whose output it stands for."`
 	Operators     []string  `column:"operators" doc:"The operations that it runs, from the scopes of its RDDs."`
 	RDDNames      []string  `column:"rdd_names" doc:"The names of its RDDs, such as JDBCRDD."`
 	CachedRDDIDs  []int64   `column:"cached_rdd_ids" doc:"The ids of those of its RDDs that are cached."`

@@ -105,7 +105,7 @@ func (a *application) onExecutionEnd(c *jsonscan.Cursor) error {
 	// Before Spark 3.4 the event has no message, and only a job shows a failure.
 	if len(event.errorMessage) > 0 || event.errorMessage == nil && ended.hasFailedJob {
 		ended.row.Status = failed
-		ended.row.ErrorMessage = cmp.Or(a.text(string(event.errorMessage), queryBytes), ended.jobError)
+		ended.row.ErrorMessage = cmp.Or(a.trace(string(event.errorMessage), queryBytes), ended.jobError)
 	}
 	a.closeExecution(ended)
 	return nil

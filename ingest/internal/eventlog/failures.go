@@ -81,14 +81,24 @@ func (a *application) addFailure(owner *stage, task *schema.Task, reason endReas
 		AppKey: task.AppKey, StageID: task.StageID, Attempt: task.StageAttempt,
 		EndReason: reason.name, ErrorClass: reason.class, IsCausedByApp: reason.isCausedByApp,
 		FailedTasks: 1, WastedMS: task.DurationMS, TaskID: task.TaskID, ExecutorID: task.ExecutorID,
-		Message:          a.text(a.cursorAt(reason.message).Text(), messageBytes),
-		StackTrace:       a.text(a.stackTrace(reason), queryBytes),
+		Message:          a.trace(a.cursorAt(reason.message).Text(), messageBytes),
+		StackTrace:       a.trace(a.stackTrace(reason), queryBytes),
 		SourceExecutorID: reason.sourceExecutorID,
 	}
 	if !task.LaunchedAt.IsZero() {
 		first.FailedAt = task.LaunchedAt.Add(time.Duration(task.DurationMS) * time.Millisecond)
 	}
 	owner.failures = append(owner.failures, first)
+}
+
+// trace is [application.text] for an error. One that is too long keeps its last cause, which is the deepest.
+func (a *application) trace(text string, limit int) string {
+	if len(text) > limit {
+		if causeAt := strings.LastIndex(text, "\nCaused by: "); causeAt > limit/2 {
+			return a.text(text, limit/2) + a.text(text[causeAt:], limit/2)
+		}
+	}
+	return a.text(text, limit)
 }
 
 // stackTrace prefers the printed trace, which has the causes, to the list of frames.

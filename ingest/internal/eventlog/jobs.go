@@ -95,7 +95,7 @@ func (a *application) onJobEnd(c *jsonscan.Cursor) error {
 	}
 	ended.row.EndedAt, ended.row.Status = endedAt, succeeded
 	if string(result) != "JobSucceeded" {
-		ended.row.Status, ended.row.ErrorMessage = failed, a.text(string(message), queryBytes)
+		ended.row.Status, ended.row.ErrorMessage = failed, a.trace(string(message), queryBytes)
 	}
 	if owner := a.executionOf(ended.row.ExecutionID); owner != nil && ended.row.Status == failed {
 		owner.jobError, owner.hasFailedJob = ended.row.ErrorMessage, true

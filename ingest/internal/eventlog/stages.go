@@ -95,6 +95,21 @@ func (a *application) describeStage(s *stage, info stageInfo) {
 		s.row.Name = a.text(info.name, nameBytes)
 	}
 	s.row.PlannedTasks, s.row.ParentIDs = info.tasks.Value, info.parentIDs
+	if !s.row.RDDID.Known {
+		s.row.RDDID = firstRDDID(a.cursorAt(info.rdds))
+	}
+}
+
+// firstRDDID reads no further than a stage's own RDD, which Spark lists before those that it is made from.
+func firstRDDID(c *jsonscan.Cursor) (none schema.Int) {
+	for range c.Array {
+		for key := range c.Object {
+			if string(key) == "RDD ID" {
+				return c.Int()
+			}
+		}
+	}
+	return none
 }
 
 // readStageEvent applies what both stage events say. The stage is nil if it is closed.
@@ -178,7 +193,7 @@ func (a *application) onStageCompleted(c *jsonscan.Cursor) error {
 	s.row.EndedAt = a.see(info.endedMS)
 	switch {
 	case info.hasFailed:
-		s.row.Status, s.row.FailureReason = failed, a.text(info.failureReason, queryBytes)
+		s.row.Status, s.row.FailureReason = failed, a.trace(info.failureReason, queryBytes)
 	case info.submittedMS.Known:
 		s.row.Status = complete
 	default:

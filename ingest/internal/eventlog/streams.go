@@ -45,7 +45,7 @@ func (a *application) onStreamEnd(c *jsonscan.Cursor) error {
 	}
 	delete(a.streamErrors, string(id))
 	if len(exception) > 0 {
-		a.streamErrors[a.intern(id)] = a.text(string(exception), queryBytes)
+		a.streamErrors[a.intern(id)] = a.trace(string(exception), queryBytes)
 	}
 	return nil
 }

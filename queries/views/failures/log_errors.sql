@@ -19,7 +19,7 @@ lines as (
         logged_at,
         insert_id,
         severity,
-        left(message, 20000) as message,
+        clipped_trace(message, 40000) as message,
     from run_logs
     where run_id in (select run_id from run_facts where status in ('failed', 'cancelled') union from crashed)
         and trim(message) <> '' and coalesce(component, '') not in ('master', 'worker')

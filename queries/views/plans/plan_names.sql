@@ -1,6 +1,6 @@
 -- One row per name by which an engine or a connector calls something that the plan rules read.
--- subject: operator or metric.
--- meaning: The kind of operator, or the column of plan_operators that the metric fills.
+-- subject: operator, metric, or timer for a metric that times an operator without its inputs.
+-- meaning: The kind of operator, or the column that the metric fills.
 -- name: A regular expression for an operator's name, or a metric's name. The first that fits counts.
 -- position: Its turn.
 select *, row_number() over () as position
@@ -29,6 +29,7 @@ from (values
     ('metric', 'size_bytes', 'size of files read'),
     ('metric', 'size_bytes', 'written output'),
     ('metric', 'partitions', 'number of partitions read'),
+    ('metric', 'partitions', 'number of dynamic part'),
     ('metric', 'scan_ms', 'scan time'),
     -- Spark's shuffles and Python workers.
     ('metric', 'output_rows', 'shuffle records written'),
@@ -48,5 +49,12 @@ from (values
     ('metric', 'files', 'files read'),
     ('metric', 'partitions', 'partitions read'),
     ('metric', 'size_bytes', 'num uncompressed bytes written'),
-    ('metric', 'write_ns', 'total time spent producing shuffle files')
+    ('metric', 'write_ns', 'total time spent producing shuffle files'),
+
+    -- Photon and RAPIDS time every operator, and Spark only three.
+    ('timer', 'timed_ms', 'exclusive time'),
+    ('timer', 'timed_ms', 'op time'),
+    ('timer', 'timed_ms', 'scan time'),
+    ('timer', 'timed_ms', 'sort time'),
+    ('timer', 'timed_ms', 'shuffle write time')
 ) as listed (subject, meaning, name)

@@ -5,7 +5,7 @@
 -- output_rows: The rows that it emitted or shuffled.
 -- files: The files that it read or wrote.
 -- size_bytes: Their size, or that of the data that it shuffled.
--- partitions: The partitions of a table that it read.
+-- partitions: The partitions of a table that it read or wrote.
 -- scan_ms: The task time that it spent reading.
 -- write_ms: The task time that it spent writing its shuffle.
 -- python_ms: The task time in its Python workers (Spark 4.1 and later).
