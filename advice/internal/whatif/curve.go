@@ -2,10 +2,12 @@ package whatif
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sort"
 
 	"github.com/embers/embers/internal/duck"
+	"github.com/embers/embers/internal/units"
 )
 
 // nearFastest is how much slower than with any number of executors the knee may be.
@@ -62,6 +64,7 @@ func Predict(ctx context.Context, session duck.Querier, runID string, sizes []in
 	for _, size := range slices.Compact(slices.Sorted(slices.Values(sizes))) {
 		curve.Points = append(curve.Points, model.At(size))
 	}
+	curve.Caveats = append(curve.Caveats, model.whyFlat(curve.Points)...)
 	if cheapest := Cheapest(curve.Points); cheapest >= 0 {
 		curve.Points[cheapest].IsCheapest = true
 	}
@@ -70,6 +73,24 @@ func Predict(ctx context.Context, session duck.Querier, runID string, sizes []in
 		curve.Points[knee].IsKnee = true
 	}
 	return curve, nil
+}
+
+// whyFlat says why several caps of dynamic allocation give the same figures, if they do.
+func (m Model) whyFlat(points []Point) (reasons []string) {
+	if m.app.Allocation == nil || len(points) < 2 {
+		return nil
+	}
+	used := m.replayed[points[len(points)-1].Executors].PeakExecutors
+	if used > points[len(points)-2].Executors {
+		return nil
+	}
+	reasons = append(reasons, fmt.Sprintf("The tasks never call for more than %s, so a higher cap changes neither "+
+		"time nor cost.", units.Plural(int64(used), "executor")))
+	if m.Executors() > used {
+		reasons = append(reasons, fmt.Sprintf("The run had %d all the same. Every size keeps the cost of the spare "+
+			"ones, so a lower cap may save more than is shown.", m.Executors()))
+	}
+	return reasons
 }
 
 // Cheapest returns the position of the cheapest point, the first of equals, or -1 if costs are unknown.
