@@ -11,7 +11,7 @@ import (
 func cohortPages(r *report) (pages []view.Page) {
 	totals, runs := r.query("cohort/totals"), r.query("cohort/runs").By("cohort")
 	fixes, changes := r.query("findings/fixes").By("cohort"), r.query("cohort/changes").By("cohort")
-	advice := adviseAll(r, totals)
+	advice := adviseAll(r, totals, runs)
 	cardsOf := func(fixes view.Rows) view.Cards { return fixCards(r, fixes, false) }
 	for i, total := range totals {
 		name := total.Text("cohort")
@@ -39,7 +39,7 @@ func cohortPages(r *report) (pages []view.Page) {
 			})},
 			{ID: "fixes", Title: "Fixes", Empty: noFixes, Blocks: aboveFloor(r, fixes[name], maxCards, cardsOf)},
 			historySection(r, runs[name], changes[name]),
-			changesSection(r, changes[name]),
+			changesSection(r, runs[name], changes[name]),
 		}
 		pages = append(pages, view.Page{
 			Path: r.pagedCohorts[name], Title: name, Parent: view.Link{Href: "cost.html"}, HasContents: true,
@@ -82,19 +82,21 @@ func historySection(r *report, newestFirst, changes view.Rows) view.Section {
 	return section
 }
 
-func changesSection(r *report, changes view.Rows) view.Section {
+func changesSection(r *report, runs, changes view.Rows) view.Section {
 	var cards view.Cards
 	for _, change := range changes {
 		before := view.Row{"run_id": change.Value("previous_run_id")}
 		after := view.Row{"run_id": change.Value("first_run_id")}
 		card := view.Card{
 			Title: view.Link{Text: "From " + r.format(change, "changed_at")}, Badge: change.Text("kind"),
-			Text:   change.Text("summary"),
-			Blocks: comparison(r, before.Text("run_id"), after.Text("run_id")),
+			Text: change.Text("summary"),
 			Links: []view.Link{
 				{Text: "The last run before", Href: r.runLink(before)},
 				{Text: "The first run after", Href: r.runLink(after)},
 			},
+		}
+		if !isLeftOut(r, before.Text("run_id"), runs) {
+			card.Blocks = comparison(r, before.Text("run_id"), after.Text("run_id"))
 		}
 		if change.Has("monthly_change_usd") {
 			card.Amount, card.AmountNote = units.Signed(change.Number("monthly_change_usd"), units.USD), "a month"

@@ -17,13 +17,13 @@ import (
 
 // adviseAll returns each cohort's sections of advice. They are the slowest part of
 // a report, and so are worked out side by side.
-func adviseAll(r *report, cohorts view.Rows) [][]view.Section {
+func adviseAll(r *report, cohorts view.Rows, runs map[string]view.Rows) [][]view.Section {
 	sections := make([][]view.Section, len(cohorts))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, cohort := range cohorts {
 		group.Go(func() error {
-			tuning, tuningErr := tuningSection(r, cohort.Text("cohort"))
+			tuning, tuningErr := tuningSection(r, cohort, runs[cohort.Text("cohort")])
 			sizes, sizesErr := whatIfSection(r, cohort.Text("replayed_run_id"))
 			sections[i] = []view.Section{tuning, sizes}
 			return cmp.Or(tuningErr, sizesErr)
@@ -33,18 +33,30 @@ func adviseAll(r *report, cohorts view.Rows) [][]view.Section {
 	return sections
 }
 
-func tuningSection(r *report, cohort string) (view.Section, error) {
+func tuningSection(r *report, cohort view.Row, runs view.Rows) (view.Section, error) {
 	section := view.Section{
 		ID: "tuning", Title: "Settings for the next run", Empty: "A successful run with an event log would fill this.",
 	}
-	tuning, err := advice.TuneCohort(r.ctx, r.session, cohort, advice.TuneOptions{})
+	// Left to itself, tune takes the project where the cohort costs most, which may be another owner's.
+	options := advice.TuneOptions{Project: when(r.where != "", cohort.Text("replayed_project"))}
+	tuning, err := advice.TuneCohort(r.ctx, r.session, cohort.Text("cohort"), options)
 	if err != nil {
 		return section, when(!errors.Is(err, advice.ErrNoBasis), err)
+	}
+	if isLeftOut(r, tuning.BasisRunID, runs) {
+		section.Empty = "The advice rests on a run that this report leaves out, such as another owner's. " +
+			"embers tune gives it."
+		return section, nil
 	}
 	section.Note = fmt.Sprintf("What embers tune advises for the lowest cost, from %s.",
 		units.Plural(int64(tuning.BasisRuns), "run"))
 	section.Blocks = tuningBlocks(tuning)
 	return section, nil
+}
+
+// isLeftOut reports whether the report's condition may keep a run, and so its cost, from the reader.
+func isLeftOut(r *report, runID string, cohortRuns view.Rows) bool {
+	return r.where != "" && len(cohortRuns.Where("run_id", runID)) == 0
 }
 
 func whatIfSection(r *report, runID string) (view.Section, error) {
@@ -58,7 +70,8 @@ func whatIfSection(r *report, runID string) (view.Section, error) {
 	if err != nil {
 		return section, when(!errors.Is(err, advice.ErrNoTasks), err)
 	}
-	section.Note = "The tasks of " + curve.Name + ", the latest successful run, replayed on other numbers of executors."
+	section.Note = "The tasks of " + curve.Name + ", the latest successful run, replayed " +
+		cmp.Or(when(curve.IsDynamic, "under other caps of dynamic allocation."), "on other numbers of executors.")
 	section.Blocks = curveBlocks(curve)
 	return section, nil
 }
@@ -115,7 +128,7 @@ func curveBlocks(curve advice.Curve) []view.Block {
 		timeMarks = append(timeMarks, when(point.IsCurrent || point.IsKnee, mark)...)
 		costMarks = append(costMarks, when(point.IsCurrent || point.IsCheapest, mark)...)
 	}
-	executors := view.Col("executors", "Executors")
+	executors := view.Col("executors", cmp.Or(when(curve.IsDynamic, "Cap on executors"), "Executors"))
 	duration, cost := view.Col("duration_ms", "Duration"), view.Col("cost_usd", "Cost")
 	chart := func(measure view.Column, marks []view.Mark) view.Chart {
 		return view.Chart{
