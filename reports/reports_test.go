@@ -95,6 +95,7 @@ func (s site) expectLiveLinks(t *testing.T) {
 			if strings.HasPrefix(anchor, "run=") {
 				anchor = ""
 			}
+			anchor, _, _ = strings.Cut(anchor, "/") // a box of a graph follows
 			target, exists := content, true
 			if file != "" {
 				target, exists = s.files[path.Join(path.Dir(name), file)]

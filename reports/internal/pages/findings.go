@@ -179,7 +179,7 @@ func findingCard(r *report, finding view.Row, hasPlan bool) view.Card {
 		{Text: "Stage " + finding.Text("stage_id"), Href: when(finding.Has("stage_id"), "#"+stageAnchor(finding))},
 		{
 			Text: cmp.Or(finding.Text("operator"), "The query") + " in its plan",
-			Href: when(hasPlan, "#"+queryAnchor(finding)),
+			Href: when(hasPlan, "#"+operatorAnchor(finding)),
 		},
 	}
 	return card

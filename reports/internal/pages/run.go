@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/embers/embers/internal/pagename"
 	"github.com/embers/embers/reports/internal/view"
 )
 
@@ -21,9 +22,9 @@ type runView struct {
 	byRun map[string]map[string]view.Rows
 }
 
-func (v runView) rows(query string) view.Rows {
+func (v runView) rows(query string, args ...any) view.Rows {
 	if v.byRun[query] == nil {
-		v.byRun[query] = v.query("run/" + query).By("run_id")
+		v.byRun[query] = v.query("run/"+query, args...).By("run_id")
 	}
 	return v.byRun[query][v.run.Text("run_id")]
 }
@@ -32,6 +33,16 @@ func (v runView) rows(query string) view.Rows {
 func (v runView) table(query string, columns ...view.Column) view.Table {
 	rows := v.rows(query)
 	return view.Table{Rows: rows, Total: rows.Total(), Columns: columns}
+}
+
+// facts are the known columns of a row, for the details of a box in a graph.
+func (v runView) facts(row view.Row, columns ...view.Column) (facts []view.Fact) {
+	for _, column := range columns {
+		if row.Text(column.Key) != "" {
+			facts = append(facts, view.Fact{column.Label, v.format(row, column.Key)})
+		}
+	}
+	return facts
 }
 
 // unlessLogged says why a section from the event log is empty.
@@ -97,6 +108,9 @@ func (v runView) diagnosis() view.Section {
 	for _, failure := range v.rows("failures") {
 		card := failureCard(failure)
 		card.Badge = v.run.Text("status")
+		if v.messages().Any("near") {
+			card.Links = append(card.Links, view.Link{Text: "The log around the first error", Href: "#first-error"})
+		}
 		cards = append(cards, card)
 	}
 	plans := v.rows("queries")
@@ -104,7 +118,9 @@ func (v runView) diagnosis() view.Section {
 		hasPlan := slices.ContainsFunc(plans, func(query view.Row) bool {
 			return query.Is("has_plan") && queryAnchor(query) == queryAnchor(finding)
 		})
-		if card := findingCard(v.report, finding, hasPlan); finding.Has("explained_by") {
+		card := findingCard(v.report, finding, hasPlan)
+		card.ID = findingAnchor(finding)
+		if finding.Has("explained_by") {
 			symptoms = append(symptoms, card)
 		} else {
 			cards = append(cards, card)
@@ -121,6 +137,9 @@ func (v runView) diagnosis() view.Section {
 		},
 	)}
 }
+
+// findingAnchor names a finding's card. A run has one for each rule.
+func findingAnchor(finding view.Row) string { return "finding-" + pagename.Slug(finding.Text("rule")) }
 
 func (v runView) details() view.Section {
 	return view.Section{ID: "details", Title: "Details", Blocks: view.Blocks(
@@ -148,23 +167,8 @@ func (v runView) details() view.Section {
 	)}
 }
 
-func (v runView) logs() view.Section {
-	table := v.table("messages",
-		view.Col("logged_at", "Time").In("clock"), view.Col("severity", "Severity").Badge(), view.Col("origin", "From"),
-		view.Col("repeats", "Times"), view.Col("message", "Message").Code())
-	table.Pick = "severity"
-	return view.Section{
-		ID: "logs", Title: "Logs",
-		Note: "Warnings and errors, each at its first time. For every line, use embers logs " +
-			v.run.Text("run_id") + ".",
-		Blocks: view.Blocks(table),
-		Empty: "The lake has no warning or error of this run. " +
-			"A Cloud Logging export, or the driver's text log, would fill this.",
-	}
-}
-
 func (v runView) profiles() view.Section {
-	stacks, functions := v.rows("stacks"), v.rows("functions").By("profile")
+	stacks := v.rows("stacks")
 	var folds []view.Block
 	for _, profile := range stacks.Distinct("profile") {
 		flame := view.Flame{}
@@ -175,7 +179,7 @@ func (v runView) profiles() view.Section {
 			})
 		}
 		folds = append(folds, view.Fold{Title: profile, IsOpen: len(folds) == 0, Blocks: view.Blocks(flame, view.Table{
-			Title: "Hottest functions", Rows: functions[profile],
+			Title: "Hottest functions", Rows: v.rows("functions").Where("profile", profile),
 			Columns: []view.Column{
 				view.Col("function", "Function").Code(), view.Col("own_amount", "In itself").In(flame.Unit),
 				view.Col("own_share", "Share").Bar(),

@@ -55,7 +55,7 @@ func (v runView) jobs() view.Section {
 		view.Col("job_id", "Job"), view.Col("app_attempt", "Application attempt"),
 		view.Col("description", "Description"), view.Col("status", "Status").Badge(),
 		view.Col("submitted_at", "Submitted").In("clock"), view.Col("duration_ms", "Time").Bar(),
-		view.Col("stage_ids", "Stages"), view.Col("error_message", "Error").Prose()))}
+		view.Col("stage_ids", "Stages"), view.Col("error_message", "Error").Code()))}
 }
 
 func (v runView) streams() view.Section {
@@ -63,29 +63,33 @@ func (v runView) streams() view.Section {
 	var blocks []view.Block
 	for _, query := range batches.Distinct("stream") {
 		rows := batches.Where("stream", query)
-		chart := func(measure view.Column) view.Chart {
+		isGrouped := rows.First().Number("batch_count") > 1
+		times := []view.Column{view.Col("duration_ms", "Time of a batch")}
+		sizes := []view.Column{view.Col("input_rows", "Rows in a batch")}
+		columns := []view.Column{view.Col("batch_id", "Batch"), view.Col("started_at", "Started").In("clock")}
+		if isGrouped {
+			times = []view.Column{view.Col("longest_ms", "Longest time"), view.Col("duration_ms", "Mean time")}
+			sizes = []view.Column{view.Col("most_rows", "Most rows"), view.Col("input_rows", "Mean rows")}
+			columns[0].Label = "From batch"
+			columns = append(columns, view.Col("batch_count", "Batches"), view.Col("longest_id", "Longest batch"))
+		}
+		state := view.Col("state_bytes", "State")
+		chart := func(title string, values ...view.Column) view.Chart {
 			return view.Chart{
-				Title: measure.Label, Style: view.Lines, IsLow: true, Rows: rows, X: view.Col("started_at", "Time"),
-				Y: []view.Column{measure},
+				Title: title, Axis: title, Style: view.Lines, IsLow: true, Rows: rows,
+				X: view.Col("started_at", "Time"), Y: values,
 			}
 		}
-		measures := []view.Column{
-			view.Col("duration_ms", "Time of a batch"), view.Col("input_rows", "Rows in a batch"),
-			view.Col("state_bytes", "State"),
-		}
-		columns := append([]view.Column{
-			view.Col("batch_id", "From batch"), view.Col("batch_count", "Batches"),
-			view.Col("started_at", "Started").In("clock"),
-		}, measures...)
-		blocks = append(blocks, view.Fold{Title: query, IsOpen: len(blocks) == 0, Blocks: view.Blocks(
-			view.Grid{chart(measures[0]), chart(measures[1]), chart(measures[2])}, view.Table{
-				Rows: rows, Columns: columns, Shown: topRows,
-			})})
+		blocks = append(blocks, view.Fold{
+			Title: query, IsOpen: len(blocks) == 0, Note: when(isGrouped, "A point stands for several batches."),
+			Blocks: view.Blocks(
+				view.Grid{chart("Time of a batch", times...), chart("Rows in a batch", sizes...), chart("State", state)},
+				view.Table{
+					Rows: rows, Columns: slices.Concat(columns, times, sizes, []view.Column{state}), Shown: topRows,
+				}),
+		})
 	}
-	return view.Section{
-		ID: "streams", Title: "Streaming", Note: "Where there are many batches, a point is the mean of several.",
-		Blocks: blocks,
-	}
+	return view.Section{ID: "streams", Title: "Streaming", Blocks: blocks}
 }
 
 func (v runView) executors() view.Section {

@@ -1,9 +1,7 @@
 package pages
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/embers/embers/internal/units"
 	"github.com/embers/embers/reports/internal/view"
@@ -37,7 +35,10 @@ func (v runView) stages() view.Section {
 		view.Col("output_bytes", "Output"), view.Col("disk_spill_bytes", "Disk spill"))
 	var folds []view.Block
 	quantiles, slowest := byStage(v.rows("quantiles")), byStage(v.rows("slow_tasks"))
-	failures := byStage(v.rows("task_failures"))
+	var failures map[string]view.Rows
+	if table.Rows.Sum("failed_tasks") > 0 {
+		failures = byStage(v.rows("task_failures"))
+	}
 	for _, stage := range table.Rows {
 		if anchor := stageAnchor(stage); stage.Is("is_detailed") {
 			folds = append(folds, v.stageFold(stage, quantiles[anchor], slowest[anchor], failures[anchor]))
@@ -45,9 +46,11 @@ func (v runView) stages() view.Section {
 	}
 	return view.Section{
 		ID: "stages", Title: "Stages", Empty: "The application ran no stage.",
-		Note: when(len(table.Rows) > fewStages,
-			"Stages with findings or failures come first, then those with the most task time. "+
-				"The graph shows the first few, with the stages that they are tied to."),
+		Note: sentences(
+			when(len(table.Rows) > fewStages,
+				"Stages with findings or failures come first, then those with the most task time. "+
+					"The graph shows the first few, with the stages that they are tied to."),
+			"A task's run time, which findings go by, leaves out the scheduling and deserializing in its whole time."),
 		Blocks: append(view.Blocks(v.stageGraph(table.Rows), table), firstFolds(folds, "stage")...),
 	}
 }
@@ -75,14 +78,14 @@ func byStage(rows view.Rows) map[string]view.Rows {
 func (v runView) stageGraph(stages view.Rows) view.Graph {
 	graph := view.Graph{IsWide: true}
 	for _, stage := range stages {
-		if !stage.Is("is_last_attempt") {
+		if !stage.Is("is_last_attempt") || stage.Is("is_stand_in") {
 			continue
 		}
 		node := view.Node{
 			ID: stage.Text("stage_id") + appSuffix(stage), Title: "Stage " + stage.Text("stage_name"),
-			Lines:  []string{stage.Text("status")},
-			Detail: stage.Text("operators"), Status: stage.Text("status"), Flag: stage.Text("rules"),
-			Href: detailLink(stage),
+			Lines: []string{stage.Text("status")}, Status: stage.Text("status"), Flag: stage.Text("rules"),
+			Href:  detailLink(stage),
+			Facts: v.facts(stage, view.Col("name", "Call site"), view.Col("operators", "Operations")),
 		}
 		if stage.Has("duration_ms") {
 			node.Lines = []string{
@@ -119,7 +122,7 @@ func connected(nodes []view.Node, first int) []view.Node {
 
 func (v runView) stageFold(stage view.Row, quantiles, slowest, failures view.Rows) view.Fold {
 	measures := []view.Column{
-		view.Col("duration_ms", "Time").Bar(), view.Col("gc_ms", "GC"),
+		view.Col("duration_ms", "Whole time").Bar(), view.Col("run_ms", "Run time"), view.Col("gc_ms", "GC"),
 		view.Col("scheduler_delay_ms", "Scheduler delay"), view.Col("read_bytes", "Read"),
 		view.Col("read_records", "Records read"), view.Col("shuffle_write_bytes", "Shuffle write"),
 		view.Col("disk_spill_bytes", "Disk spill"), view.Col("peak_execution_bytes", "Peak memory"),
@@ -138,7 +141,7 @@ func (v runView) stageFold(stage view.Row, quantiles, slowest, failures view.Row
 			}},
 			view.Code{Title: "Why it failed", Text: stage.Text("failure_reason")},
 			view.Table{
-				Title: "Quantiles of its tasks", Rows: quantiles,
+				Title: "Quantiles of its successful tasks", Rows: quantiles,
 				Columns: append([]view.Column{view.Col("quantile_name", "Quantile")}, measures...),
 			},
 			view.Table{Title: "Slowest tasks", Rows: slowest, Columns: append(task, measures...)},
@@ -148,59 +151,4 @@ func (v runView) stageFold(stage view.Row, quantiles, slowest, failures view.Row
 			}},
 		),
 	}
-}
-
-func (v runView) plans() view.Section {
-	link := func(query view.Row) string { return when(query.Is("has_plan"), "#"+queryAnchor(query)) }
-	table := v.table("queries",
-		view.Col("execution_id", "Query").Link(link), view.Col("app_attempt", "Application attempt"),
-		view.Col("description", "Description"), view.Col("status", "Status").Badge(), view.Col("rules", "Findings"),
-		view.Col("started_at", "Started").In("clock"), view.Col("duration_ms", "Time").Bar(),
-		view.Col("cost_usd", "Cost"))
-	graphs := map[string][]view.Node{}
-	for _, operator := range v.rows("operators") {
-		anchor := queryAnchor(operator)
-		graphs[anchor] = append(graphs[anchor], v.planNode(operator))
-	}
-	var folds []view.Block
-	for _, query := range table.Rows {
-		if anchor := queryAnchor(query); query.Is("has_plan") {
-			title, _, _ := strings.Cut(strings.TrimSpace(query.Text("description")), "\n")
-			folds = append(folds, view.Fold{
-				ID: anchor, Title: "Plan of query " + query.Text("execution_id"), Note: title,
-				IsOpen: query.Has("rules"),
-				Blocks: view.Blocks(view.Code{Title: "Why it failed", Text: query.Text("error_message")}, view.Graph{
-					Nodes: graphs[anchor],
-				}),
-			})
-		}
-	}
-	return view.Section{
-		ID: "sql", Title: "SQL", Blocks: append(view.Blocks(table), firstFolds(folds, "plan")...),
-		Empty: "The application ran no SQL or DataFrame query.",
-		Note: "Data flows down a plan. Times are summed over tasks; operators that are compiled together share one, " +
-			"shown as Codegen. Point at an operator for its arguments and metrics.",
-	}
-}
-
-func (v runView) planNode(operator view.Row) view.Node {
-	var facts []string
-	if operator.Has("output_rows") {
-		facts = append(facts, plural(operator, "output_rows", "row"))
-	}
-	if operator.Has("time_ms") {
-		facts = append(facts, v.format(operator, "time_ms"))
-	}
-	node := view.Node{
-		ID: operator.Text("node_id"), Title: operator.Text("name"), From: operator.Texts("input_ids"),
-		Flag:   operator.Text("rules"),
-		Detail: strings.Join(append([]string{operator.Text("description")}, operator.Texts("metric_lines")...), "\n"),
-		Lines:  when(len(facts) > 0, []string{strings.Join(facts, " · ")}),
-		Status: when(operator.Is("is_reused"), "skipped"),
-	}
-	if operator.Has("block_ms") {
-		node.Lines = append(node.Lines, fmt.Sprintf("Codegen %s: %s",
-			operator.Text("block_id"), v.format(operator, "block_ms")))
-	}
-	return node
 }

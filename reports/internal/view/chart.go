@@ -210,28 +210,6 @@ func (r *Renderer) timelineSpec(timeline Timeline) Row {
 	return Row{"spans": spans, "xLabel": "Time (" + r.site.Zone.String() + ")"}
 }
 
-// Graph is a set of boxes with arrows between them.
-type Graph struct {
-	Nodes []Node `json:"nodes"`
-	// IsWide lays it out from left to right, rather than from the top down.
-	IsWide bool `json:"isWide"`
-}
-
-// Node is a box in a [Graph]. Links in graphs are #anchors.
-type Node struct {
-	ID     string   `json:"id"`
-	Title  string   `json:"title"`
-	Lines  []string `json:"lines,omitempty"`
-	Detail string   `json:"detail,omitempty"`
-	Status string   `json:"status,omitempty"`
-	// Flag marks the box, and says why.
-	Flag string   `json:"flag,omitempty"`
-	Href string   `json:"href,omitempty"`
-	From []string `json:"from,omitempty"`
-}
-
-func (g Graph) isEmpty() bool { return len(g.Nodes) == 0 }
-
 // Flame is a flame graph.
 type Flame struct {
 	Unit   string  `json:"unit"`

@@ -64,6 +64,9 @@ type Notice string
 // Code is text to copy.
 type Code struct{ Title, Text string }
 
+// Log is consecutive messages. Its rows have the columns logged_at, severity, message, and mark, which picks one out.
+type Log struct{ Rows Rows }
+
 // Figures are a row of headline numbers.
 type Figures []Figure
 
@@ -92,7 +95,7 @@ type Card struct {
 	Badge              string
 	Amount, AmountNote string
 	Text               string
-	// IsBrief cuts Text to two lines.
+	// IsBrief sets Text in small type.
 	IsBrief  bool
 	Blocks   []Block
 	Footnote string
@@ -113,6 +116,7 @@ func (t Text) isEmpty() bool    { return t == "" }
 func (f Fix) isEmpty() bool     { return f == "" }
 func (n Notice) isEmpty() bool  { return n == "" }
 func (c Code) isEmpty() bool    { return c.Text == "" }
+func (l Log) isEmpty() bool     { return len(l.Rows) == 0 }
 func (f Figures) isEmpty() bool { return len(f) == 0 }
 func (f Facts) isEmpty() bool   { return len(f.Row) == 0 }
 func (c Cards) isEmpty() bool   { return len(c) == 0 }

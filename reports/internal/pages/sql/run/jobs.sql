@@ -8,7 +8,7 @@ select
     submitted_at,
     epoch_ms(coalesce(ended_at, app_ended_at)) - epoch_ms(submitted_at) as duration_ms,
     list_sort(stage_ids)[:20] as stage_ids,
-    left(error_message, 300) as error_message,
+    brief_trace(error_message, 600) as error_message,
     count(*) over (partition by run_id) as row_count,
 from paged_apps
 inner join jobs using (app_key)

@@ -1,24 +1,66 @@
--- One row per warning or error of a run, with its repeats counted. Errors are kept first.
-with distinct_messages as (
+-- One row per message that a page shows of the runs in the list $1: each warning, error or stack trace at its first
+-- time, errors before warnings, and whatever the same process logged around the first error and the last.
+-- near: first or last, if it is around that error.
+-- mark: It is that error.
+with messages as (
+    select
+        run_id,
+        position,
+        logged_at,
+        severity,
+        message,
+        concat_ws(' ', coalesce(component, regexp_extract(log_name, '[^/]*$')), nullif(executor_id, 'driver')) as origin,
+        log_severity_rank(severity) >= log_severity_rank('ERROR') or is_stack_trace as is_error,
+        row_number() over (partition by run_id, origin order by position) as line_number,
+    from run_messages
+    -- Unlike a join, a list reaches below the view's sorting, which then sees no other run's lines.
+    where list_contains($1::varchar[], run_id)
+),
+
+ends as (
+    select
+        run_id,
+        arg_min((origin, line_number), position) as first_error,
+        arg_max((origin, line_number), position) as last_error,
+    from messages
+    where is_error
+    group by run_id
+),
+
+placed as (
+    select
+        messages.*,
+        case
+            when origin = first_error[1] and line_number - first_error[2] between -8 and 4 then 'first'
+            when origin = last_error[1] and line_number - last_error[2] between -8 and 4 then 'last'
+        end as near,
+        case (origin, line_number) when first_error then 'first error' when last_error then 'last error' end as mark,
+    from messages
+    left join ends using (run_id)
+),
+
+problems as (
     select
         run_id,
         severity,
-        left(message, 2000) as message,
+        message,
         min(position) as position,
         min(logged_at) as logged_at,
-        arg_min(
-            concat_ws(' ', coalesce(component, regexp_extract(log_name, '[^/]*$')), nullif(executor_id, 'driver')),
-            position
-        ) as origin,
+        arg_min(origin, position) as origin,
         count(*) as repeats,
-    from run_messages
-    where run_id in (select run_id from paged_runs) and log_severity_rank(severity) >= log_severity_rank('WARNING')
-    group by all
+        count(*) over (partition by run_id) as row_count,
+    from messages
+    where is_error or severity = 'WARNING'
+    group by run_id, severity, message
+    qualify row_number() over (
+        partition by run_id order by bool_or(is_error) desc, min(position)
+    ) <= (select max_rows from report_settings) / 3
 )
 
-select *, count(*) over (partition by run_id) as row_count
-from distinct_messages
-qualify row_number() over (
-    partition by run_id order by severity = 'WARNING', position
-) <= (select max_rows from report_settings) / 3
-order by run_id, position
+select * replace (brief_trace(message, if(mark is null, 2000, 6000)) as message)
+from (
+    select run_id, position, logged_at, severity, message, origin, near, mark from placed where near is not null
+    union all by name
+    select * from problems
+)
+order by run_id, position, near

@@ -17,6 +17,10 @@ select
     min(started_at) as started_at,
     avg(duration_ms) as duration_ms,
     avg(input_rows) as input_rows,
+    max(grouped.duration_ms) as longest_ms,
+    arg_max(grouped.batch_id, (grouped.duration_ms, -grouped.batch_id)) filter (grouped.duration_ms is not null)
+        as longest_id,
+    max(grouped.input_rows) as most_rows,
     max(state_bytes) as state_bytes,
 from grouped
 group by run_id, stream, group_id

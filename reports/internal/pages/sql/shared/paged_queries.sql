@@ -1,13 +1,15 @@
 -- One row per SQL execution of a run that has a page.
--- has_plan: Its plan is drawn: it has a finding, failed, or is among the longest.
+-- has_plan: Its plan is drawn: it has a finding, failed, or is among the longest. Plans are drawn whole, and
+--   no further one once they have five times as many operators as a table has rows.
 with flagged as (
     select app_key, execution_id, string_agg(distinct rule, ', ' order by rule) as rules from findings group by all
 ),
 
 planned as (
-    select distinct app_key, execution_id, true as has_nodes
+    select app_key, execution_id, count(*) as node_count
     from plan_nodes
-    where app_key in (select app_key from paged_apps) and node_id = 0
+    where app_key in (select app_key from paged_apps)
+    group by all
 )
 
 select
@@ -17,16 +19,20 @@ select
     execution_id,
     status,
     left(description, 300) as description,
-    left(error_message, 1500) as error_message,
+    error_message,
     started_at,
     epoch_ms(coalesce(ended_at, app_ended_at)) - epoch_ms(started_at) as duration_ms,
     flagged.rules,
-    row_number() over (
-        partition by run_id
-        order by flagged.rules is null, status = 'failed' desc, duration_ms desc nulls last, app_key, execution_id
-    ) as query_rank,
-    has_nodes is not null and query_rank <= (select max_rows from report_settings) / 15 as has_plan,
+    node_count,
+    row_number() over by_weight as query_rank,
+    node_count is not null and query_rank <= max_rows / 15
+    and sum(node_count) over by_weight - node_count < 5 * max_rows as has_plan,
 from paged_apps
 inner join sql_executions using (app_key)
 left join flagged using (app_key, execution_id)
 left join planned using (app_key, execution_id)
+cross join report_settings
+window by_weight as (
+    partition by run_id
+    order by flagged.rules is null, status = 'failed' desc, duration_ms desc nulls last, app_key, execution_id
+)

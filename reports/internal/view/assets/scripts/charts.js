@@ -187,7 +187,8 @@ function showChart(element, option, linkAt) {
   chart.setOption({ animation: false, useUTC: true, textStyle: { fontFamily: getComputedStyle(element).fontFamily }, ...option, tooltip });
   chart.on("click", ({ dataIndex }) => {
     const link = linkAt(dataIndex);
-    if (link) location.assign(link);
+    if (link === location.hash && link) revealTarget();
+    else if (link) location.assign(link);
   });
 }
 

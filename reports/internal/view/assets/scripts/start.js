@@ -1,8 +1,17 @@
-/** Opens the folds around the place that the address names. */
+/** @type {WeakMap<HTMLElement, GraphView>} */
+const GRAPHS = new WeakMap();
+
+/** How long a button says that it has copied. */
+const COPIED_MS = 1500;
+
+/** Opens the folds around the place that the address names. After a slash, it may name a box of a graph there. */
 function revealTarget() {
-  const target = document.getElementById(location.hash.slice(1));
+  const [id, nodeId] = location.hash.slice(1).split("/");
+  const target = document.getElementById(id);
   for (let fold = target?.closest("details"); fold; fold = fold.parentElement?.closest("details")) fold.open = true;
+  drawStale();
   target?.scrollIntoView();
+  if (target && nodeId) GRAPHS.get(findAll(".graph", target)[0])?.visit(nodeId);
 }
 
 /**
@@ -10,12 +19,13 @@ function revealTarget() {
  * @param {HTMLElement} element
  */
 function draw(element) {
-  if (element.closest("details:not([open])") || element.clientWidth === 0) return;
+  // A graph suits any width and theme, and so keeps what the reader has done to it.
+  if (element.closest("details:not([open])") || element.clientWidth === 0 || GRAPHS.has(element)) return;
   const spec = JSON.parse(element.nextElementSibling?.textContent ?? "");
   element.dataset.width = String(element.offsetWidth);
   if (element.matches(".chart")) drawChart(element, spec);
   else if (element.matches(".timeline")) drawTimeline(element, spec);
-  else if (element.matches(".graph")) drawGraph(element, spec);
+  else if (element.matches(".graph")) GRAPHS.set(element, new GraphView(element, spec));
   else drawFlame(element, spec);
 }
 
@@ -58,6 +68,7 @@ async function copySnippet(button) {
   } catch {
     button.textContent = "Selected";
   }
+  setTimeout(() => (button.textContent = "Copy"), COPIED_MS);
 }
 
 addEventListener("DOMContentLoaded", () => {
@@ -67,6 +78,10 @@ addEventListener("DOMContentLoaded", () => {
   drawAll();
   revealTarget();
   addEventListener("hashchange", revealTarget);
+  // A link to the place that the address already names changes no hash.
+  addEventListener("click", ({ target }) => {
+    if (target instanceof Element && target.closest("a")?.href === location.href) revealTarget();
+  });
   addEventListener("resize", drawStale);
   document.addEventListener("toggle", drawStale, true);
   matchMedia("print").addEventListener("change", drawAll);
