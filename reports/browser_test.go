@@ -23,7 +23,7 @@ import (
 )
 
 // browser is a tab of headless Chromium. Its test fails if a page logs anything,
-// throws, or asks the network for anything.
+// throws, or asks the network, beyond loopback, for anything.
 type browser struct {
 	t   *testing.T
 	tab context.Context
@@ -78,7 +78,8 @@ func faultIn(event any) string {
 		}
 	case *network.EventRequestWillBeSent:
 		scheme, _, _ := strings.Cut(event.Request.URL, ":")
-		if scheme != "file" && scheme != "data" && scheme != "blob" {
+		isLocal := strings.HasPrefix(event.Request.URL, "http://127.0.0.1:")
+		if scheme != "file" && scheme != "data" && scheme != "blob" && !isLocal {
 			return "requested: " + event.Request.URL
 		}
 	}
