@@ -73,7 +73,8 @@ func browseTheServer(t *testing.T, s served) {
 	b.do(chromedp.SendKeys(chromedp.CSS(`select[name=owner]`), "finance"))
 	b.follow(`#scope button`)
 	b.follow(`.masthead a[href^='runs.html']`)
-	b.expect(`location.search === "?owner=finance&since=all" && document.querySelectorAll("#runs tbody tr").length === 1`)
+	b.expect(`location.search === "?owner=finance&since=all"`)
+	b.expect(`document.querySelectorAll("#runs tbody tr").length === 1`)
 }
 
 // browseABucket opens a report where the emulator serves it, and compares it with the server's pages.

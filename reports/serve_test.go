@@ -106,7 +106,8 @@ func servedSources(t *testing.T) string {
 		ms := cmp.Or(map[int]int64{123: 9000}[task], int64(1000+task))
 		fmt.Fprintf(&events, `{"Event":"SparkListenerTaskEnd","Stage ID":7,"Stage Attempt ID":0,`+
 			`"Task End Reason":{"Reason":"Success"},"Task Metrics":{"Executor Run Time":%d},"Task Info":{"Task ID":%d,`+
-			`"Index":%[2]d,"Executor ID":"%d","Launch Time":%d,"Finish Time":%d}}`+"\n", ms, task, task%5, start, start+ms)
+			`"Index":%[2]d,"Executor ID":"%d","Launch Time":%d,"Finish Time":%d}}`+"\n",
+			ms, task, task%5, start, start+ms)
 	}
 	fmt.Fprintf(&events, `{"Event":"SparkListenerStageCompleted","Stage Info":{%s,"Completion Time":%d}}
 {"Event":"SparkListenerApplicationEnd","Timestamp":%[2]d}

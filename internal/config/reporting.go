@@ -12,7 +12,7 @@ import (
 // Reporting holds the settings of the report.
 type Reporting struct {
 	Report    Report `yaml:"report" doc:"The settings of the [report](report.md)."`
-	ServerURL string `yaml:"server_url" doc:"Where readers reach [serve](serve.md). Reports, alerts and digests link to it."`
+	ServerURL string `yaml:"server_url" doc:"Where [serve](serve.md) runs. Reports, alerts and digests link to it."`
 }
 
 // Report is the section "report". Read it through its methods, which know the defaults.

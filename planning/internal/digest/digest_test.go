@@ -90,7 +90,8 @@ func TestEachReaderGetsEachWeekOnce(t *testing.T) {
 	server, letters := cloudtest.StartMail(t, "right")
 	posts := cloudtest.StartWebhook(t, "CHAT")
 	lake := queries.Options{Lake: twoWeeks(t), Config: filepath.Join(laketest.Folder(t, map[string]string{"c": `
-report_url: https://embers.example.com
+report_url: https://report.example.com
+server_url: https://embers.example.com/
 digests: [{owner: finance, to: [finance@example.com], webhook_env: CHAT}]
 mail: {server: "` + server + `", tls: none, from: embers@example.com, user: embers, password_env: PASSWORD}`}), "c")}
 	send := func(now time.Time, password, want string) {
@@ -110,7 +111,7 @@ mail: {server: "` + server + `", tls: none, from: embers@example.com, user: embe
 	}
 	parts := partsOf(t, got[0])
 	expectAll(t, parts["text/plain"], `^# The week of finance`)
-	expectAll(t, parts["text/html"], `&lt;script&gt;`, `<a href="https://embers.example.com/runs/ledger-20261219-0100-`)
+	expectAll(t, parts["text/html"], `&lt;script&gt;`, `<a href="https://embers.example.com/run\.html\?id=[0-9a-f-]{36}"`)
 	if strings.Contains(parts["text/html"], "<script") {
 		t.Error("the mail has a script")
 	}

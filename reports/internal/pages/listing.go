@@ -35,8 +35,8 @@ func (r *report) listing(name, anchor string, columns []view.Column, args ...any
 	if r.err != nil {
 		return list
 	}
-	rows, err := r.run(fmt.Sprintf("select *, count(*) over () as row_count from (\n%s\n) order by %s limit %d offset %d",
-		r.statement(name), order, listedRows, from-1), args...)
+	const onePage = "select *, count(*) over () as row_count from (\n%s\n) order by %s limit %d offset %d"
+	rows, err := r.run(fmt.Sprintf(onePage, r.statement(name), order, listedRows, from-1), args...)
 	r.fail(err)
 	if len(rows) == 0 {
 		r.fail(when[error](from > 1, Moved(q.with("from", ""))))

@@ -68,7 +68,7 @@ func (q Request) locate(ctx context.Context, name, below string) error {
 	case r.err != nil:
 		return r.err
 	case len(named) == 0:
-		return NotFound(fmt.Sprintf("The lake has no run called %q. It may not have been ingested yet, or be pruned.", name))
+		return NotFound(fmt.Sprintf("The lake has no run called %q. It may be pruned, or not ingested yet.", name))
 	case len(named) > 1:
 		return Moved(searchAddress(name))
 	case isStage:
@@ -85,5 +85,6 @@ func (q Request) locate(ctx context.Context, name, below string) error {
 
 // sectionOfTab gives the section of a run's page for a tab of Spark's UI. Its first tab, jobs, is the page's top.
 var sectionOfTab = map[string]string{
-	"stages": "stages", "SQL": "sql", "executors": "executors", "environment": "properties", "StreamingQuery": "streams",
+	"stages": "stages", "SQL": "sql", "executors": "executors", "environment": "properties",
+	"StreamingQuery": "streams",
 }

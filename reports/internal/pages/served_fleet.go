@@ -3,6 +3,7 @@ package pages
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"slices"
@@ -33,7 +34,7 @@ func (q Request) window() window.Request {
 func (q Request) openFleet(ctx context.Context) (*report, error) {
 	asked, owner := q.window(), q.Query.Get("owner")
 	if asked.Month != "" && asked.Since+asked.Until != "" {
-		return nil, BadRequest{fmt.Errorf("month: %s is a window of its own; clear it, or since and until", asked.Month)}
+		return nil, BadRequest{errors.New("a month is a window of its own; give it or the dates, not both")}
 	}
 	r, err := openFleet(ctx, q.Source, q.Settings, asked, when(owner != "", "owner = "+duck.Quote(owner)))
 	if err == nil {
@@ -47,7 +48,7 @@ func (q Request) scopeForm(owners []string) view.Form {
 		owners = append(owners, owner)
 	}
 	form := view.Form{Button: "Show", Fields: []view.Field{
-		q.field("since", "Since", "28d, 2026-11-01 or all"), q.field("until", "Before", "the newest run's end"),
+		q.field("since", "Since", "28d, 2026-11-01 or all"), q.field("until", "Before", "2026-12-01"),
 		q.field("month", "Or month", "2026-11"), q.field("owner", "Owner", "", choices("all", owners...)...),
 	}}
 	if q.Query.Has("name") {

@@ -72,7 +72,8 @@ func stagePage(r *report, run view.Row) view.Page {
 		r.fail(NotFound("The run " + run.Text("name") + " has no such stage."))
 	}
 	times := []view.Column{
-		view.Col("duration_ms", "Time").Bar(), view.Col("gc_ms", "GC"), view.Col("scheduler_delay_ms", "Scheduler delay"),
+		view.Col("duration_ms", "Whole time").Bar(), view.Col("run_ms", "Run time"), view.Col("gc_ms", "GC"),
+		view.Col("scheduler_delay_ms", "Scheduler delay"),
 		view.Col("read_bytes", "Read"), view.Col("read_records", "Records read"),
 		view.Col("shuffle_write_bytes", "Shuffle write"), view.Col("output_bytes", "Output"),
 		view.Col("disk_spill_bytes", "Disk spill"), view.Col("peak_execution_bytes", "Peak memory"),
@@ -86,15 +87,17 @@ func stagePage(r *report, run view.Row) view.Page {
 		view.Col("cpu_ms", "CPU"), view.Col("fetch_wait_ms", "Fetch wait"), view.Col("host", "Host"),
 		view.Col("locality", "Locality"), view.Col("is_speculative", "Speculative"), view.Col("end_reason", "Reason"),
 	}), append(key, q.Query.Get("status"), q.Query.Get("executor"))...)
-	filter := view.Form{Button: "Show", Fields: []view.Field{
+	filter := view.Form{Button: "Show", Anchor: "tasks", Fields: []view.Field{
 		q.field("run", "", ""), q.field("app", "", ""), q.field("stage", "", ""), q.field("attempt", "", ""),
 		q.field("sort", "", ""), q.field("order", "", ""),
 		q.field("status", "Status", "", choices("all", "succeeded", "failed", "killed")...),
 		q.field("executor", "Executor", "any"),
 	}}
 	itsTasks := func(row view.Row) string { return q.with("executor", row.Text("executor_id"), "from", "") + "#tasks" }
+	attempt := when(stage.Number("stage_attempt") > 0, "."+stage.Text("stage_attempt"))
+	noTasks := view.Text(when(len(tasks.Table.Rows) == 0, "The lake has no such task."))
 	return view.Page{
-		Title: "Stage " + stage.Text("stage_id") + when(stage.Number("stage_attempt") > 0, "."+stage.Text("stage_attempt")),
+		Title: "Stage " + stage.Text("stage_id") + attempt,
 		Badge: stage.Text("status"), Lead: stage.Text("name"), HasContents: true,
 		Links: []view.Link{{Text: "All its stages", Href: r.runPartLink("stages", run)}},
 		Sections: []view.Section{
@@ -121,7 +124,7 @@ func stagePage(r *report, run view.Row) view.Page {
 			})},
 			{
 				ID: "tasks", Title: "Tasks", Note: "Every attempt that ended. Read is input and shuffle.",
-				Blocks: view.Blocks(filter, tasks, view.Text(when(len(tasks.Table.Rows) == 0, "There is no such task."))),
+				Blocks: view.Blocks(filter, tasks, noTasks),
 			},
 		},
 	}

@@ -134,7 +134,13 @@ func Page(ctx context.Context, out, lake string, content []byte) error {
 	if err != nil {
 		return err
 	}
-	err = checkFree(ctx, target, name, content)
+	listed, err := readInventory(ctx, target)
+	if len(listed) > 1 && slices.Contains(listed, name) {
+		err = fmt.Errorf("%s is a page of the report there; choose another --out", out)
+	}
+	if err == nil {
+		err = checkFree(ctx, target, name, content)
+	}
 	if err == nil {
 		err = target.write(ctx, name, content)
 	}

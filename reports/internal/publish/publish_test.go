@@ -57,6 +57,31 @@ func TestAReportReplacesOnlyTheLastOne(t *testing.T) {
 	}
 }
 
+func TestAPageGoesBesideWhatIsThere(t *testing.T) {
+	ctx, empty, report, mine := t.Context(), t.TempDir(), t.TempDir(), t.TempDir()
+	for _, err := range []error{
+		second(Folder(ctx, report, "lake", files(Index, "runs/old.html"))),
+		os.WriteFile(filepath.Join(mine, Index), []byte("mine"), 0o666),
+		second(Beside(ctx, empty, "lake", "a.html", []byte("a"))),
+		second(Beside(ctx, empty, "lake", "b.html", []byte("b"))),
+		second(Beside(ctx, report+"/", "lake", "a.html", []byte("a"))),
+		second(Beside(ctx, mine, "lake", "a.html", []byte("a"))),
+	} {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	for path, want := range map[string]string{
+		empty + "/a.html": "a", empty + "/b.html": "b", empty + "/index.html": "b",
+		report + "/a.html": "a", report + "/index.html": "a report's index.html",
+		report + "/runs/old.html": "a report's runs/old.html", mine + "/a.html": "a", mine + "/index.html": "mine",
+	} {
+		if got, _ := os.ReadFile(path); string(got) != want {
+			t.Errorf("%s holds %q, want %q", path, got, want)
+		}
+	}
+}
+
 func second(_ string, err error) error { return err }
 
 func TestAnInventoryReachesNothingOutsideItsFolder(t *testing.T) {

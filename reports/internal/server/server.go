@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"maps"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -28,7 +29,9 @@ import (
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; " +
 	"connect-src blob:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
-var contentTypes = map[string]string{".css": "text/css", ".js": "text/javascript", ".txt": "text/plain", ".csv": "text/csv"}
+var contentTypes = map[string]string{
+	".css": "text/css", ".js": "text/javascript", ".txt": "text/plain", ".csv": "text/csv",
+}
 
 // Handler is the whole site.
 type Handler struct {
@@ -57,8 +60,8 @@ func (h Handler) ServeHTTP(response http.ResponseWriter, request *http.Request) 
 	case name == "health" || name == "healthz":
 		h.health(response, request)
 	case !h.answersTo(host):
-		http.Error(response, fmt.Sprintf("This server does not answer to %q. Name it in server_url or --allow-host.", host),
-			http.StatusForbidden)
+		refusal := fmt.Sprintf("This server does not answer to %q. Name it in server_url or --allow-host.", host)
+		http.Error(response, refusal, http.StatusForbidden)
 	case h.assets[name] != nil:
 		send(response, request, h.assets[name])
 	default:
@@ -90,6 +93,7 @@ func (h Handler) health(response http.ResponseWriter, request *http.Request) {
 
 func (h Handler) page(response http.ResponseWriter, request *http.Request, name string) {
 	query := request.URL.Query()
+	maps.DeleteFunc(query, func(_ string, values []string) bool { return values[0] == "" }) // as forms send them
 	made, err := page{}, errNoText
 	if text, _ := url.QueryUnescape(query.Encode()); isText(name) && isText(text) {
 		made, err = h.shop.get(request.Context(), name, query)

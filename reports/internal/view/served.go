@@ -29,6 +29,8 @@ func (s Site) inScope(link string) string {
 type Form struct {
 	Fields []Field
 	Button string
+	// Anchor is where on the page the reader arrives.
+	Anchor string
 }
 
 // Field is a part of a page's query. With no Label it is passed on unseen, and with Choices it is a list.

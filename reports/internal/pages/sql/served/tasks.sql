@@ -1,6 +1,6 @@
 -- One row per task of application $1, stage $2 and attempt $3 with status $4 on executor $5. An empty text fits all.
 select
-    task_id, task_index, attempt, status, executor_id, launched_at, duration_ms, gc_ms, scheduler_delay_ms,
+    task_id, task_index, attempt, status, executor_id, launched_at, duration_ms, run_ms, gc_ms, scheduler_delay_ms,
     fetch_wait_ms, shuffle_write_bytes, output_bytes, disk_spill_bytes, tasks.peak_execution_bytes, locality,
     executors.host,
     nullif(is_speculative, false) as is_speculative,
