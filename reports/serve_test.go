@@ -92,8 +92,8 @@ func ownedBatch(number int, name, owner, date string) string {
 // awkwardName has what ends a part of an address, of a SQL string and of a shell's word.
 const awkwardName = "it's a/b & #c?"
 
-// servedSources has an application with 250 tasks, of which the 124th is the slowest, a batch with
-// 150 log lines, and a batch of half a year before.
+// servedSources has an application with 250 tasks, of which the 124th is the slowest, and more queries
+// than a page draws; a batch with 150 log lines; and a batch of half a year before.
 func servedSources(t *testing.T) string {
 	start := time.Date(2026, 12, 20, 0, 0, 0, 0, time.UTC).UnixMilli()
 	var events, entries strings.Builder
@@ -108,6 +108,10 @@ func servedSources(t *testing.T) string {
 			`"Task End Reason":{"Reason":"Success"},"Task Metrics":{"Executor Run Time":%d},"Task Info":{"Task ID":%d,`+
 			`"Index":%[2]d,"Executor ID":"%d","Launch Time":%d,"Finish Time":%d}}`+"\n",
 			ms, task, task%5, start, start+ms)
+	}
+	for query := range 210 {
+		fmt.Fprintf(&events, `{"Event":"org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart","time":%d,`+
+			`"executionId":%d,"sparkPlanInfo":{"nodeName":"Step%[2]d","children":[],"metrics":[]}}`+"\n", start, query)
 	}
 	fmt.Fprintf(&events, `{"Event":"SparkListenerStageCompleted","Stage Info":{%s,"Completion Time":%d}}
 {"Event":"SparkListenerApplicationEnd","Timestamp":%[2]d}
@@ -143,9 +147,11 @@ func TestServe(t *testing.T) {
 	t.Run("beside a report in a bucket", func(t *testing.T) { browseABucket(t, s, cache) })
 
 	t.Run("follows a History Server's links", func(t *testing.T) {
-		if at := s.expect(t, "/history/app-1/SQL/", 200, "<h1>"+awkwardName).Request.URL; at.Fragment != "sql" {
-			t.Errorf("ended at %s", at)
+		run := s.expect(t, "/history/app-1/SQL/", 200, "&query=209#query-209-")
+		if at := run.Request.URL; at.Fragment != "sql" || strings.Contains(run.text, "Step209") {
+			t.Errorf("ended at %s, or the page draws every plan", at)
 		}
+		s.expect(t, "/history/app-1/SQL/execution/?id=209", 200, "Step209")
 		s.expect(t, "/history/app-1/1/stages/stage/?id=7&attempt=0", 200, "Rows 1 to 100 of 250")
 		s.expect(t, "/history/app-", 404, `no run called "app-"`)
 		s.expect(t, "/runs/load", 200, "load-20261219</a>")

@@ -64,6 +64,12 @@ func (r *report) tasksLink(stage view.Row) string {
 	}.Encode())
 }
 
+// planLink leads to the server's page of a run, with the plan of a row's execution_id drawn.
+func (r *report) planLink(row view.Row) string {
+	page := pagename.ServedRun(row.Text("run_id")) + "&query=" + row.Text("execution_id")
+	return r.served(page + "#" + queryAnchor(row))
+}
+
 // runPartLink leads to the server's list of all of a run's stages or logs.
 func (r *report) runPartLink(part string, run view.Row) string {
 	return r.served(part + ".html?run=" + url.QueryEscape(run.Text("run_id")))

@@ -54,9 +54,10 @@ func (r *report) statement(name string) string {
 		}
 	}
 	r.session.Define("report_settings", fmt.Sprintf(
-		"select %s as time_zone, %s as period_unit, %s as window_start_at, %s as window_end_at, %d as max_rows",
+		"select %s as time_zone, %s as period_unit, %s as window_start_at, %s as window_end_at, %d as max_rows, "+
+			"try_cast(%s as bigint) as asked_execution_id",
 		duck.Quote(r.zone.String()), duck.Quote(r.period),
-		timestamp(r.window.Since), timestamp(r.window.Until), r.rowLimit))
+		timestamp(r.window.Since), timestamp(r.window.Until), r.rowLimit, duck.Quote(r.askedQuery)))
 	r.session.Define("kept_runs", "select * from runs where (\n"+cmp.Or(r.where, "true")+"\n)")
 	r.session.Define("paged_runs", selectKeys(r.pagedRuns, "run_id"))
 	r.session.Define("paged_cohorts", selectKeys(r.pagedCohorts, "cohort"))

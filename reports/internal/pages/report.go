@@ -29,6 +29,8 @@ type report struct {
 	window   window.Window
 	// request is nil unless the page is served.
 	request *Request
+	// askedQuery is the id of a SQL execution whose plan must be drawn, if any.
+	askedQuery string
 	// where is the user's condition on runs, if any.
 	where string
 	// period is day, week, month or year, and periods are the first dates of those in the window.

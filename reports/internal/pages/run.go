@@ -61,7 +61,8 @@ func runPages(r *report) (pages []view.Page) {
 		} else {
 			sections = append(sections, v.overTime(), view.Section{ID: "stages", Title: "Stages", Empty: needsEventLog})
 		}
-		previous := view.Link{Text: "Previous run", Href: r.runLink(view.Row{"run_id": v.pair().Value("previous_run_id")})}
+		earlier := view.Row{"run_id": v.pair().Value("previous_run_id")}
+		previous := view.Link{Text: "Previous run", Href: r.runLink(earlier)}
 		pages = append(pages, view.Page{
 			Path: r.runLink(run), Title: cmp.Or(run.Text("name"), run.Text("run_id")), Badge: run.Text("status"),
 			Parent: view.Link{Href: "runs.html"}, HasContents: true,

@@ -23,7 +23,7 @@ func (v runView) logs() view.Section {
 	}
 	problems := messages.With("repeats")
 	return view.Section{
-		ID: "logs", Title: "Logs",
+		ID: "logs", Title: "Logs", More: view.Link{Text: "Search the whole log", Href: v.runPartLink("logs", v.run)},
 		Note: "A stack trace counts as an error at any severity. A long one keeps its start and its last cause. " +
 			"For every line in full, use embers logs " + v.run.Text("run_id") + ".",
 		Blocks: view.Blocks(around("first"), around("last"), view.Table{

@@ -22,7 +22,12 @@ func operatorAnchor(row view.Row) string {
 func operatorLink(row view.Row) string { return "#" + operatorAnchor(row) }
 
 func (v runView) plans() view.Section {
-	link := func(query view.Row) string { return when(query.Is("has_plan"), "#"+queryAnchor(query)) }
+	link := func(query view.Row) string {
+		if query.Is("has_plan") {
+			return "#" + queryAnchor(query)
+		}
+		return when(query.Has("node_count"), v.planLink(query))
+	}
 	table := v.table("queries",
 		view.Col("execution_id", "Query").Link(link), view.Col("app_attempt", "Application attempt"),
 		view.Col("description", "Description"), view.Col("status", "Status").Badge(), view.Col("rules", "Findings"),

@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/embers/embers/internal/units"
@@ -26,8 +27,9 @@ func (v runView) detailedStages() map[string]bool {
 func detailLink(stage view.Row) string { return when(stage.Is("is_detailed"), "#"+stageAnchor(stage)) }
 
 func (v runView) stages() view.Section {
+	link := func(stage view.Row) string { return cmp.Or(detailLink(stage), v.tasksLink(stage)) }
 	table := v.table("stages",
-		view.Col("stage_name", "Stage").Link(detailLink), view.Col("app_attempt", "Application attempt"),
+		view.Col("stage_name", "Stage").Link(link), view.Col("app_attempt", "Application attempt"),
 		view.Col("name", "Call site"), view.Col("status", "Status").Badge(), view.Col("rules", "Findings"),
 		view.Col("duration_ms", "Time"), view.Col("task_ms", "Task time").Bar(), view.Col("task_count", "Tasks"),
 		view.Col("failed_tasks", "Failed"), view.Col("input_bytes", "Input"),
@@ -46,6 +48,7 @@ func (v runView) stages() view.Section {
 	}
 	return view.Section{
 		ID: "stages", Title: "Stages", Empty: "The application ran no stage.",
+		More: view.Link{Text: "All stages, with their tasks", Href: v.runPartLink("stages", v.run)},
 		Note: sentences(
 			when(len(table.Rows) > fewStages,
 				"Stages with findings or failures come first, then those with the most task time. "+
@@ -139,6 +142,7 @@ func (v runView) stageFold(stage view.Row, quantiles, slowest, failures view.Row
 				view.Col("job_id", "Job"), view.Col("submitted_at", "Submitted").In("clock"),
 				view.Col("duration_ms", "Time"), view.Col("task_count", "Tasks"), view.Col("operators", "Operations"),
 			}},
+			view.Links{{Text: "All its tasks", Href: v.tasksLink(stage)}},
 			view.Code{Title: "Why it failed", Text: stage.Text("failure_reason")},
 			view.Table{
 				Title: "Quantiles of its successful tasks", Rows: quantiles,

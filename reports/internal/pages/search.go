@@ -60,9 +60,15 @@ func (q Request) locate(ctx context.Context, name, below string) error {
 	attempt, _, _ := strings.Cut(below, "/")
 	named := r.query("served/named_runs", name, attempt)
 	run := named.First()
-	isStage := strings.Contains(below, "stages/stage") && run.Has("app_key")
-	if isStage {
+	var part string
+	switch {
+	case !run.Has("app_key"):
+	case strings.Contains(below, "stages/stage"):
 		run["stage_id"], run["stage_attempt"] = float64(r.number("id")), float64(r.number("attempt"))
+		part = r.tasksLink(run)
+	case strings.Contains(below, "SQL/execution"):
+		run["execution_id"] = float64(r.number("id"))
+		part = r.planLink(run)
 	}
 	switch {
 	case r.err != nil:
@@ -71,8 +77,8 @@ func (q Request) locate(ctx context.Context, name, below string) error {
 		return NotFound(fmt.Sprintf("The lake has no run called %q. It may be pruned, or not ingested yet.", name))
 	case len(named) > 1:
 		return Moved(searchAddress(name))
-	case isStage:
-		return Moved(r.tasksLink(run))
+	case part != "":
+		return Moved(part)
 	}
 	address := pagename.ServedRun(run.Text("run_id"))
 	for tab := range strings.SplitSeq(below, "/") {

@@ -3,6 +3,7 @@ package pages
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -24,13 +25,14 @@ func (q Request) aboutRun(
 	}
 	// A shared address must not turn to another run that only begins with the same id.
 	if foundID != runID || err != nil {
-		if elsewhere := q.locate(ctx, runID, ""); elsewhere != Moved(pagename.ServedRun(runID)) {
+		if elsewhere := q.locate(ctx, runID, ""); !errors.Is(elsewhere, Moved(pagename.ServedRun(runID))) {
 			return nil, elsewhere
 		}
 		return nil, cmp.Or[error](err, noSuchPage)
 	}
 	r.request = &q
 	if build == nil {
+		r.askedQuery = when(q.Query.Has("query"), fmt.Sprint(r.number("query")))
 		r.buildRunPage(runID, pagename.ServedRun(runID))
 		if len(r.pages) == 0 {
 			return nil, cmp.Or[error](r.err, noSuchPage)
@@ -57,7 +59,7 @@ func stagesPage(r *report, run view.Row) view.Page {
 		view.Col("stage_id", "Stage").Link(r.tasksLink), view.Col("stage_attempt", "Attempt"),
 		view.Col("app_attempt", "Application attempt"), view.Col("name", "Call site"),
 		view.Col("status", "Status").Badge(), view.Col("submitted_at", "Submitted").In("clock"),
-		view.Col("duration_ms", "Time"),
+		view.Col("execution_id", "Query").Link(r.planLink), view.Col("duration_ms", "Time"),
 	}, workColumns...), run.Text("run_id"), nil, nil, nil)
 	return view.Page{Title: "Stages of " + run.Text("name"), Sections: []view.Section{
 		{ID: "stages", Title: "Stages", Empty: "The lake has no stage of this run.", Blocks: view.Blocks(stages)},
@@ -103,7 +105,7 @@ func stagePage(r *report, run view.Row) view.Page {
 		Sections: []view.Section{
 			{ID: "summary", Title: "Summary", Blocks: view.Blocks(
 				view.Facts{Row: stage, Columns: slices.Concat([]view.Column{
-					view.Col("job_id", "Job"), view.Col("execution_id", "Query"),
+					view.Col("job_id", "Job"), view.Col("execution_id", "Query").Link(r.planLink),
 					view.Col("submitted_at", "Submitted").In("clock"), view.Col("duration_ms", "Time"),
 				}, workColumns, []view.Column{view.Col("operators", "Operations")})},
 				view.Code{Title: "Why it failed", Text: stage.Text("failure_reason")},

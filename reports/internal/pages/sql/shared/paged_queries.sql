@@ -1,6 +1,6 @@
 -- One row per SQL execution of a run that has a page.
--- has_plan: Its plan is drawn: it has a finding, failed, or is among the longest. Plans are drawn whole, and
---   no further one once they have five times as many operators as a table has rows.
+-- has_plan: Its plan is drawn: it was asked for, has a finding, failed, or is among the longest. Plans are drawn
+--   whole, and no further one once they have five times as many operators as a table has rows.
 with flagged as (
     select app_key, execution_id, string_agg(distinct rule, ', ' order by rule) as rules from findings group by all
 ),
@@ -34,5 +34,7 @@ left join planned using (app_key, execution_id)
 cross join report_settings
 window by_weight as (
     partition by run_id
-    order by flagged.rules is null, status = 'failed' desc, duration_ms desc nulls last, app_key, execution_id
+    order by
+        execution_id is distinct from asked_execution_id,
+        flagged.rules is null, status = 'failed' desc, duration_ms desc nulls last, app_key, execution_id
 )
