@@ -167,7 +167,7 @@ func browseTheFleet(t *testing.T, fleet site) {
 		t.Errorf("saved %q", saved)
 	}
 	b.open(fleet, "runs.html")
-	b.expect(`/^50 of \d+ rows are printed/.test(document.querySelector("#runs .printed").textContent)`)
+	b.expect(`document.querySelectorAll("#runs tbody tr").length === 50`)
 	b.do(chromedp.SendKeys(chromedp.CSS(`#runs select`), "failed"))
 	b.expect(`new Set([...document.querySelectorAll("#runs tbody .badge")]` +
 		`.map((badge) => badge.textContent)).size === 1`)

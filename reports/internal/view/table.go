@@ -8,7 +8,7 @@ import (
 )
 
 // Table shows rows that can be sorted, filtered and saved. A column that no row
-// knows is left out.
+// knows is left out. The filter also matches the rows' run_id, if they have one.
 type Table struct {
 	Title   string
 	Rows    Rows
@@ -17,7 +17,7 @@ type Table struct {
 	Shown int
 	// Total is how many rows there are, if Rows holds only the first.
 	Total int
-	// CSV names the file in csv/ that has all the rows. Otherwise the page saves those it holds.
+	// CSV names the file in csv/ that the rows are drawn from.
 	CSV string
 	// Pick names a column whose values are offered as a filter.
 	Pick string
@@ -98,8 +98,14 @@ func headings(table Table) []heading {
 // ten times as long over them.
 func (r *Renderer) cells(table Table, heads []heading) template.HTML {
 	var body strings.Builder
+	_, hasRunIDs := table.Rows.First()["run_id"]
+	hasRunIDs = hasRunIDs && len(table.Rows.Distinct("run_id")) > 1
 	for _, row := range table.Rows {
-		body.WriteString("<tr>")
+		body.WriteString("<tr")
+		if hasRunIDs {
+			body.WriteString(` data-run="` + template.HTMLEscapeString(row.Text("run_id")) + `"`)
+		}
+		body.WriteString(">")
 		for _, head := range heads {
 			r.writeCell(&body, row, head)
 		}

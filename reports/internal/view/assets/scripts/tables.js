@@ -3,6 +3,9 @@
 /** Tables of fewer rows are taken in at a glance, and need no filter. */
 const MIN_ROWS_TO_FILTER = 8;
 
+/** A shorter word would be found in some run's id by chance. */
+const MIN_ID_LETTERS = 4;
+
 /**
  * @param {HTMLTableCellElement} cell
  * @returns {string}
@@ -38,54 +41,86 @@ function sortRows(rows, column, isNumber, direction) {
 }
 
 /**
- * Links to a table's file or, if it has none, saves the rows that pass its filters.
+ * Saves a table as it is filtered and sorted.
  * @param {HTMLElement} frame
  * @param {() => string[][]} records
  * @returns {HTMLElement}
  */
 function csvLink(frame, records) {
-  const link = make("a", { className: "button csv", href: frame.dataset.csv || "#" }, "CSV");
-  if (!frame.dataset.csv) {
-    link.download = `${frame.closest("[id]")?.id}.csv`;
-    link.addEventListener("click", () => {
-      const text = records().map((record) => `${record.map(csvField).join(",")}\n`).join("");
-      link.href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
-    });
-  }
+  const download = `${frame.closest("[id]")?.id}-table.csv`;
+  const link = make("a", { className: "button csv", href: "#", download, title: "Save these rows and columns, as filtered and sorted" }, "CSV");
+  link.addEventListener("click", () => {
+    const text = records().map((record) => `${record.map(csvField).join(",")}\n`).join("");
+    link.href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
+  });
   return link;
+}
+
+/**
+ * Links to the file in csv/ that a table is drawn from, if there is one.
+ * @param {HTMLElement} frame
+ * @returns {HTMLElement[]}
+ */
+function fileLinks({ dataset: { csv } }) {
+  if (!csv) return [];
+  return [make("a", { className: "file", href: csv, title: "The whole file, with its own rows and columns" }, csv.replace(/\?.*/, "").replace(/.*\//, ""))];
+}
+
+/**
+ * @param {HTMLTableRowElement} row
+ * @param {string[]} words In lower case.
+ * @returns {boolean}
+ */
+function hasWords(row, words) {
+  const text = [...row.cells].map((cell) => cell.textContent).join(" ").toLowerCase();
+  const runID = row.dataset.run?.toLowerCase() ?? "";
+  return words.every((word) => text.includes(word) || (word.length >= MIN_ID_LETTERS && runID.includes(word)));
 }
 
 /**
  * Adds sorting, filtering and saving to a table that is already readable without them.
  * @param {HTMLElement} frame
+ * @param {number} position Among the page's tables.
  */
-function enhanceTable(frame) {
+function enhanceTable(frame, position) {
   const body = /** @type {HTMLTableSectionElement} */ (frame.querySelector("tbody"));
   const headings = findAll("th", frame);
   const rows = [...body.rows];
   const picked = headings.findIndex((heading) => heading.dataset.key === frame.dataset.pick);
-  const search = make("input", { type: "search", placeholder: "Filter", ariaLabel: "Filter the rows", hidden: rows.length < MIN_ROWS_TO_FILTER });
-  const pick = make("select", { hidden: picked < 0 });
+  // A browser would fill these in after Back without an event, so the history keeps them instead.
+  const search = make("input", { type: "search", autocomplete: "off", placeholder: "Filter", ariaLabel: "Filter the rows", hidden: rows.length < MIN_ROWS_TO_FILTER });
+  const pick = make("select", { autocomplete: "off", hidden: picked < 0 });
   const tally = make("output");
   const more = make("button", { type: "button", className: "more" });
   const printed = make("p", { className: "note printed" });
   const shown = Number(frame.dataset.shown);
-  let limit = rows.length > shown * 1.3 ? shown : Infinity; // a button for the last few rows would save no room
+  /** @type {{words: string, pick: string, column: number, isDescending: boolean, showsAll: boolean}} */
+  const choices = history.state?.[`table${position}`] ?? {
+    words: "", pick: "", column: -1, isDescending: false,
+    showsAll: rows.length <= shown * 1.3, // a button for the last few rows would save no room
+  };
 
   const matching = () => {
-    const words = search.value.toLowerCase().split(/\s+/);
-    return rows.filter((row) => {
-      const text = [...row.cells].map((cell) => cell.textContent).join(" ").toLowerCase();
-      return words.every((word) => text.includes(word)) && (!pick.value || rawValue(row.cells[picked]) === pick.value);
-    });
+    const words = choices.words.toLowerCase().split(/\s+/);
+    const matches = rows.filter((row) => hasWords(row, words) && (!pick.value || rawValue(row.cells[picked]) === pick.value));
+    const sorted = headings[choices.column];
+    if (sorted) sortRows(matches, choices.column, sorted.classList.contains("number"), choices.isDescending ? -1 : 1);
+    return matches;
   };
-  const refresh = () => {
+  const refresh = (showsAll = choices.showsAll) => {
     const matches = matching();
-    body.replaceChildren(...matches.slice(0, limit));
+    body.replaceChildren(...(showsAll ? matches : matches.slice(0, shown)));
+    headings.forEach((heading) => heading.removeAttribute("aria-sort"));
+    headings[choices.column]?.setAttribute("aria-sort", choices.isDescending ? "descending" : "ascending");
     tally.value = matches.length < rows.length ? `${matches.length} of ${rows.length} rows` : "";
-    printed.textContent = Math.min(limit, matches.length) < rows.length ? `${Math.min(limit, matches.length)} of ${rows.length} rows are printed.` : "";
-    more.hidden = matches.length <= limit;
+    printed.textContent = tally.value && `${tally.value} pass the filter "${`${choices.words} ${pick.value}`.trim()}".`;
+    more.hidden = body.rows.length === matches.length;
     more.textContent = `Show all ${matches.length} rows`;
+  };
+  const choose = (/** @type {Partial<typeof choices>} */ changed) => {
+    Object.assign(choices, changed);
+    refresh();
+    history.replaceState({ ...history.state, [`table${position}`]: choices }, "");
   };
 
   if (picked >= 0) {
@@ -95,24 +130,21 @@ function enhanceTable(frame) {
     search.hidden = false;
   }
   headings.forEach((heading, column) => {
-    const isNumber = heading.classList.contains("number");
     const button = make("button", { type: "button" }, heading.textContent ?? "");
     heading.replaceChildren(button);
     button.addEventListener("click", () => {
-      const isDescending = heading.ariaSort ? heading.ariaSort === "ascending" : isNumber;
-      headings.forEach((other) => other.removeAttribute("aria-sort"));
-      heading.ariaSort = isDescending ? "descending" : "ascending";
-      sortRows(rows, column, isNumber, isDescending ? -1 : 1);
-      refresh();
+      choose({ column, isDescending: column === choices.column ? !choices.isDescending : heading.classList.contains("number") });
     });
   });
-  search.addEventListener("input", refresh);
-  pick.addEventListener("input", refresh);
+  [search.value, pick.value] = [choices.words, choices.pick];
+  search.addEventListener("input", () => choose({ words: search.value }));
+  pick.addEventListener("input", () => choose({ pick: pick.value }));
   more.addEventListener("click", () => {
-    limit = Infinity;
-    refresh();
+    choose({ showsAll: true });
     findAll(".scroll", frame)[0].focus({ preventScroll: true });
   });
+  addEventListener("beforeprint", () => refresh(true));
+  addEventListener("afterprint", () => refresh());
   // A name that is cut short can be read in full by pointing at it.
   body.addEventListener("pointerover", ({ target }) => {
     const cell = /** @type {HTMLElement} */ (target).closest("td");
@@ -121,7 +153,7 @@ function enhanceTable(frame) {
 
   const records = () => [headings.map((heading) => heading.dataset.key ?? ""), ...matching().map((row) => [...row.cells].map(rawValue))];
   const tools = findAll(".tools", frame)[0];
-  tools.append(tally, pick, search, csvLink(frame, records));
+  tools.append(tally, pick, search, csvLink(frame, records), ...fileLinks(frame));
   // A table that opens its section needs no row of its own for them.
   if (frame.matches(".panel > header + .table, .panel > header + .note + .table")) frame.parentElement?.firstElementChild?.append(tools);
   findAll(".scroll", frame)[0].after(more, printed);
