@@ -5,6 +5,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/embers/embers/internal/units"
 	"github.com/embers/embers/planning/internal/chargeback"
 	"github.com/embers/embers/queries"
 )
@@ -54,4 +55,4 @@ func WriteStatementsCSV(out io.Writer, statements []Statement) error {
 }
 
 // Dollars formats an amount to the cent.
-func Dollars(usd float64) string { return chargeback.Dollars(usd) }
+func Dollars(usd float64) string { return units.Cents(usd) }

@@ -113,6 +113,13 @@ func TestPlanningViewsOfAFleet(t *testing.T) {
 			inner join (select month, cohort as charged_to, sum(cost_usd) as usd from charges
 				group by all) using (month, charged_to)`, "true")
 	})
+	t.Run("an owner's own statement has the fleet's line, with the idle time of its cluster", func(t *testing.T) {
+		laketest.Expect(t, session, `
+			select charged_to, own.amount_usd, abs(own.amount_usd - chargeback.amount_usd) <= 0.01
+			from chargeback_by('owner', run_ids := (select list(run_id) from run_facts where owner = 'commerce')) as own
+			left join chargeback on own.month = chargeback.month and charged_to = owner
+			where own.month = '2026-12'`, "commerce|68.06|true")
+	})
 	t.Run("money with no owner is shown, and other services are not", func(t *testing.T) {
 		laketest.Expect(t, session,
 			"select kind, runs, runs > 0 or amount_usd = 1.25 from chargeback "+

@@ -52,12 +52,15 @@ func TestWhatIsUnknownIsNeverZero(t *testing.T) {
 		report := write(t, reports.Options{Since: "all", Lake: laketest.Ingest(t, laketest.Folder(t, map[string]string{
 			"cluster": eventLog("close", "app-1", day(9, 10), `"spark.master":"yarn"`),
 			"laptop":  eventLog("close", "app-2", day(12, 10), `"spark.master":"local[2]"`),
-		}))}, "")
+		}))}, "quotas: [{vcpus: 100}]\nbudgets: [{monthly_usd: 100}]")
+		report.expectText(t, "capacity.html", "It is not known whether a later start",
+			"<td>unknown</td><td>unknown</td>")
+		report.expectNoText(t, "cost.html", "Chargeback by months in UTC")
 		report.expectFigures(t, "index.html", map[string]string{"Spent on failed runs": "$0.00"})
 		report.expectFigures(t, "capacity.html", map[string]string{"Refused or capped": "unknown"})
 		report.expectText(t, "cost.html", "bill would fill this")
 		report.expectText(t, "chargeback.html", "charges begin on 2026-09-10",
-			"no charges from the month before until 2026-12-10")
+			"no run from 2026-12-01 to 2026-12-09")
 		report.expectText(t, report.named("cohorts/")[0], "A cohort on local, yarn.",
 			`{"name":"yarn","values":[600000,null]}`)
 	})

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -26,6 +27,22 @@ func ParseSpan(text string) (time.Duration, error) {
 
 var timeLayouts = []string{
 	time.DateOnly, time.RFC3339, time.DateTime, "2006-01-02T15:04:05", "2006-01-02T15:04", "2006-01-02 15:04",
+}
+
+// ParseMonth reads a month such as 2026-11, or last or this, and returns its start in the zone of now.
+func ParseMonth(text string, now time.Time) (time.Time, error) {
+	start := time.Date(now.Year(), now.Month(), 1, 0, 0, 0, 0, now.Location())
+	switch strings.ToLower(text) {
+	case "this":
+		return start, nil
+	case "last":
+		return start.AddDate(0, -1, 0), nil
+	}
+	start, err := time.ParseInLocation("2006-1", text, now.Location())
+	if err != nil {
+		return start, fmt.Errorf("%q is no month; write it like 2026-11, or as last, this or all", text)
+	}
+	return start, nil
 }
 
 // ParseTime reads a date, a time, or a span that is counted back from now.

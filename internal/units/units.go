@@ -61,7 +61,7 @@ func Milliseconds(ms int64) string { return Duration(time.Duration(ms) * time.Mi
 
 // USD formats dollars to the cent, and smaller sums so that they do not read as nothing.
 func USD(usd float64) string {
-	switch cents := int64(math.Round(usd * 100)); {
+	switch {
 	case usd < 0:
 		return "-" + USD(-usd)
 	case usd > 0 && usd < 0.0005:
@@ -69,8 +69,17 @@ func USD(usd float64) string {
 	case usd > 0 && usd < 0.0995:
 		return fmt.Sprintf("$%.3f", usd)
 	default:
-		return fmt.Sprintf("$%s.%02d", Count(cents/100), cents%100)
+		return Cents(usd)
 	}
+}
+
+// Cents formats an amount to the cent, however small, as a statement does.
+func Cents(usd float64) string {
+	cents := int64(math.Round(usd * 100))
+	if cents < 0 {
+		return "-" + Cents(-usd)
+	}
+	return fmt.Sprintf("$%s.%02d", Count(cents/100), cents%100)
 }
 
 // Quantity formats a number with three significant digits, or all its whole ones.

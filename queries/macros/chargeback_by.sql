@@ -1,34 +1,18 @@
 -- The monthly statements by owner, cohort, project, region, platform, creator, cluster, pipeline, task or
 -- a label; "label:owner" is the label of that name. Its columns are those of
--- chargeback, with charged_to for owner. run_ids, if given, keeps to those runs.
+-- chargeback, with charged_to for owner. run_ids, if given, keeps to those runs, and to the idle
+-- time of clusters that had no other run in the month.
 create macro chargeback_by(dimension, run_ids := null) as table
 with keyed as (
-    select
-        * exclude (cost_usd),
-        -- Decimals give the same total however the rows are grouped.
-        cost_usd::decimal(28, 10) * 100 as cents,
-        if(kind <> 'unattributed', nullif(case dimension
-            when 'owner' then nullif(owner, 'unassigned')
-            when 'cohort' then cohort
-            when 'project' then project
-            when 'region' then region
-            when 'platform' then platform
-            when 'creator' then creator
-            -- A label of one of these names says more than a log does.
-            when 'cluster' then coalesce(labels['cluster'], cluster_id)
-            when 'pipeline' then coalesce(labels['pipeline'], pipeline)
-            when 'task' then coalesce(labels['task'], pipeline || concat('.' || task, ''))
-            else label_value(labels, regexp_replace(dimension, '^label:', ''))
-        end, ''), null) as charged_to,
-    from charges
-    where run_ids is null or run_id in (select unnest(run_ids::varchar[]))
+    -- Decimals give the same total however the rows are grouped.
+    select *, cost_usd::decimal(28, 10) * 100 as cents from charges_by(dimension, run_ids := run_ids)
 ),
 
 lines as (
     select
         month,
         charged_to,
-        case when charged_to is not null then 'assigned' when kind = 'run' then 'unassigned' else kind end as line_kind,
+        line_kind,
         count(distinct run_id) as runs,
         count(distinct run_id) filter (cents is null) as unpriced_runs,
         coalesce(sum(cents), 0) as line_cents,

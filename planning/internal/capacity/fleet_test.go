@@ -85,7 +85,7 @@ budgets: [{monthly_usd: 200}]`)
 		// September stays below the budget. October's days cost $7.11, and $0.1185 more each day.
 		for title, want := range map[string]string{
 			"vCPUs in shop / us-central1": "Around 2026-10-11 ",
-			"Runs in shop / us-central1":  "Already reached, on 2026-09-30",
+			"Runs in shop / us-central1":  "Already reached, on 2026-09-01 and on 29 days since",
 			"vCPUs in shop / all regions": "Not within 12 months",
 			"vCPUs in shpo / all regions": "Check the quota's project", "Spend of the fleet": "Around 2026-10-24 ",
 		} {

@@ -81,7 +81,9 @@ func (r *Review) lookAhead(ctx context.Context, from Sources) error {
 	fleet := add("", Spend)
 	for _, peak := range r.Peaks {
 		if peak.Quota != nil {
-			r.Limits = append(r.Limits, quotaLimit(peak, add(peak.Pool, peak.Resource), 1))
+			limit := quotaLimit(peak, add(peak.Pool, peak.Resource), 1)
+			limit.dateBack(series[[2]string{peak.Pool, peak.Resource}], from.Until)
+			r.Limits = append(r.Limits, limit)
 		} else if peak.Resource == VCPUs {
 			add(peak.Pool, VCPUs)
 		}

@@ -2,6 +2,7 @@ package capacity
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/embers/embers/internal/units"
@@ -27,7 +28,7 @@ type Limit struct {
 	// Projected is what a budget's month will cost, as the alert budget_projection has it.
 	Projected *float64 `json:"projected"`
 	Status    string   `json:"status"`
-	// Date is when it was reached, or else the median forecast. Earliest and Latest
+	// Date is when it was first reached, or else the median forecast. Earliest and Latest
 	// bound the 90% interval. Each is nil if it is not within 12 months.
 	Date     *string `json:"date"`
 	Earliest *string `json:"earliest_date"`
@@ -53,6 +54,19 @@ func quotaLimit(peak Peak, ahead Forecast, factor float64) Limit {
 	}
 	limit.foresee(ahead, func() forecast.Crossing { return ahead.Future.Reaches(limit.Limit / factor) })
 	return limit
+}
+
+// dateBack moves a reached quota's date to the first of the days on which it was reached.
+func (l *Limit) dateBack(peaks []dailyValue, until time.Time) {
+	days := slices.DeleteFunc(slices.Clone(peaks), func(peak dailyValue) bool {
+		return peak.Value < l.Limit || !peak.Date.Before(until)
+	})
+	if l.Status != Reached || len(days) < 2 {
+		return
+	}
+	l.Date = date(days[0].Date)
+	l.Answer = fmt.Sprintf("Already reached, on %s and on %s since, most recently on %s.",
+		*l.Date, plural(len(days)-1, "day"), *date(days[len(days)-1].Date))
 }
 
 func budgetLimit(use budget, ahead Forecast) Limit {

@@ -38,8 +38,13 @@ type change struct {
 	UsualStartMS, AtMS, VCPUs int64
 }
 
-func findMoves(ctx context.Context, window duck.Querier) ([]Move, error) {
+func (r *Review) findMoves(ctx context.Context, window duck.Querier) error {
 	changes, err := collect[change](ctx, window, "cohort_changes")
+	whyNone := "No delay of a scheduled job, of up to three hours, lowers the peak."
+	if !slices.ContainsFunc(changes, func(c change) bool { return c.Cohort != "" }) {
+		whyNone = "It is not known whether a later start would lower the peak. No job of known size has started " +
+			"at the same time on three days of the window, which is how a schedule is told."
+	}
 	moves := []Move{}
 	for len(changes) > 0 {
 		end := slices.IndexFunc(changes, func(c change) bool { return c.Pool != changes[0].Pool })
@@ -48,7 +53,11 @@ func findMoves(ctx context.Context, window duck.Querier) ([]Move, error) {
 		}
 		moves, changes = append(moves, stagger(changes[:end])...), changes[end:]
 	}
-	return moves, err
+	r.Moves = moves
+	if len(moves) == 0 {
+		r.WhyNoMoves = whyNone
+	}
+	return err
 }
 
 // stagger takes the best single move, again and again. A move that only shortens

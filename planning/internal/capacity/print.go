@@ -113,6 +113,10 @@ func (r *Review) printPeaks(s *terminal.Screen) {
 			rows = nil
 		}
 	}
+	if r.WhyNoMoves != "" {
+		s.Line("")
+		s.Wrap("  ", r.WhyNoMoves)
+	}
 }
 
 func (r *Review) printPeakOf(s *terminal.Screen, pool string) {
@@ -195,7 +199,7 @@ func (r *Review) printScenarios(s *terminal.Screen) {
 			scenario.Name, units.USD(scenario.SpendUSD),
 			terminal.Known(scenario.Next12MonthsUSD, func(usd float64) string { return Format(Spend, usd) }),
 			terminal.Known(scenario.PeakVCPUs, func(vcpus float64) string { return Format(VCPUs, vcpus) }),
-			*cmp.Or(scenario.QuotaDate, new("-")), *cmp.Or(scenario.BudgetDate, new("-")),
+			*cmp.Or(scenario.QuotaOutlook, new("-")), *cmp.Or(scenario.BudgetOutlook, new("-")),
 		})
 	}
 	s.Table("lrrrll", rows)

@@ -41,8 +41,10 @@ type Review struct {
 	PeakRuns  []PeakRun  `json:"peak_runs"`
 	QuotaRuns []QuotaRun `json:"quota_runs"`
 	Moves     []Move     `json:"moves"`
-	Forecasts []Forecast `json:"forecasts"`
-	Scenarios []Scenario `json:"scenarios"`
+	// WhyNoMoves says, if there are no Moves, whether none helps or none could be tried.
+	WhyNoMoves string     `json:"why_no_moves,omitempty"`
+	Forecasts  []Forecast `json:"forecasts"`
+	Scenarios  []Scenario `json:"scenarios"`
 	// Notes say what the figures leave out.
 	Notes []string `json:"notes"`
 }
@@ -134,8 +136,7 @@ func Make(ctx context.Context, from Sources) (review Review, err error) {
 	if err != nil {
 		return review, err
 	}
-	review.Moves, err = findMoves(ctx, from.Window)
-	if err != nil {
+	if err := review.findMoves(ctx, from.Window); err != nil {
 		return review, err
 	}
 	if err := review.lookAhead(ctx, from); err != nil {

@@ -35,6 +35,10 @@ type Scenario struct {
 	// reached: a date, or "already". They are nil if unknown or not within 12 months.
 	QuotaDate  *string `json:"quota_date"`
 	BudgetDate *string `json:"budget_date"`
+	// QuotaOutlook and BudgetOutlook are that date, or else "unknown" or "not within 12 months".
+	// They are nil if the config has no such limit.
+	QuotaOutlook  *string `json:"quota_outlook"`
+	BudgetOutlook *string `json:"budget_outlook"`
 }
 
 type fix struct {
@@ -75,7 +79,7 @@ func (r *Review) tryScenarios(ctx context.Context, from Sources) error {
 		r.withPeaks(commitmentScenario(given, hourly, windowHours), 0),
 	} {
 		scenario.SpendUSD = total + scenario.ChangeUSD
-		r.Scenarios = append(r.Scenarios, r.withForecast(scenario, scenario.SpendUSD/total))
+		r.Scenarios = append(r.Scenarios, r.withOutlooks(r.withForecast(scenario, scenario.SpendUSD/total)))
 	}
 	return nil
 }
@@ -190,6 +194,28 @@ func (r *Review) withForecast(scenario Scenario, factor float64) Scenario {
 	case spend.Future != nil:
 		scenario.BudgetDate = date(spend.Future.ReachesInAMonth(r.Limits[at].Limit / factor).Likely)
 	}
+	return scenario
+}
+
+// withOutlooks tells a limit that is far off from one of which nothing is known.
+func (r *Review) withOutlooks(scenario Scenario) Scenario {
+	const far = "not within 12 months"
+	var quota, budget *string
+	for _, limit := range r.Limits {
+		isForeseen := r.Forecast(limit.Subject, limit.Resource).Future != nil
+		switch {
+		case limit.Resource == VCPUs && (scenario.PeakVCPUs == nil || !isForeseen):
+			quota = new(Unknown)
+		case limit.Resource == VCPUs:
+			quota = cmp.Or(quota, new(far))
+		case limit.Resource == Spend && limit.Subject == "" && isForeseen:
+			budget = new(far)
+		case limit.Resource == Spend && limit.Subject == "":
+			budget = new(Unknown)
+		}
+	}
+	scenario.QuotaOutlook = cmp.Or(scenario.QuotaDate, quota)
+	scenario.BudgetOutlook = cmp.Or(scenario.BudgetDate, budget)
 	return scenario
 }
 

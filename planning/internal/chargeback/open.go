@@ -22,19 +22,11 @@ type Months struct{ From, Until time.Time }
 
 // ParseMonths reads a month such as 2026-11, or last, this or all.
 func ParseMonths(text string, now time.Time) (Months, error) {
-	switch strings.ToLower(text) {
-	case "all":
+	if strings.EqualFold(text, "all") {
 		return Months{}, nil
-	case "this":
-		return monthOf(now), nil
-	case "last":
-		return monthOf(monthOf(now).From.AddDate(0, -1, 0)), nil
 	}
-	start, err := time.Parse("2006-1", text)
-	if err != nil {
-		return Months{}, fmt.Errorf("%q is no month; write it like 2026-11, or as last, this or all", text)
-	}
-	return monthOf(start), nil
+	start, err := units.ParseMonth(text, now.UTC())
+	return monthOf(start), err
 }
 
 func monthOf(at time.Time) Months {

@@ -42,15 +42,15 @@ func Print(out io.Writer, statements []Statement) error {
 				share = fmt.Sprintf("%.1f%%", 100**line.Share)
 			}
 			if line.PreviousUSD != nil {
-				before = Dollars(*line.PreviousUSD)
+				before = units.Cents(*line.PreviousUSD)
 			}
 			name := terminal.Clip(line.Name(), 50)
 			rows = append(rows, []string{
-				name, units.Count(line.Runs), Dollars(line.AmountUSD), share, before, line.Basis(),
+				name, units.Count(line.Runs), units.Cents(line.AmountUSD), share, before, line.Basis(),
 			})
 			runs += line.Runs
 		}
-		s.Table("lrrrrl", append(rows, []string{"Total", units.Count(runs), Dollars(statement.TotalUSD)}))
+		s.Table("lrrrrl", append(rows, []string{"Total", units.Count(runs), units.Cents(statement.TotalUSD)}))
 		s.Notes(statement.Notes)
 	}
 	return s.Print(out)

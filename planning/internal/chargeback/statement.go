@@ -32,7 +32,7 @@ type Statement struct {
 	Month    string  `json:"month"`
 	By       string  `json:"by"`
 	TotalUSD float64 `json:"total_usd"`
-	// IsWhole tells that the lake has charges from before the month's second day to after its end.
+	// IsWhole tells that the lake has runs from the month's start to after its end, with no gap of over a week.
 	IsWhole bool     `json:"is_whole"`
 	Lines   []Line   `json:"lines"`
 	Notes   []string `json:"notes"`
@@ -52,6 +52,8 @@ type Line struct {
 	EstimatedShare *float64 `json:"estimated_share"`
 	// PreviousUSD is the same line's amount in the month before, if it had one.
 	PreviousUSD *float64 `json:"previous_usd"`
+	// Jobs add up to the line to the cent, the dearest first. Unattributed money has none.
+	Jobs []Job `json:"jobs"`
 }
 
 // Name is who is charged, or else the line's kind in brackets.
@@ -64,7 +66,7 @@ func (l Line) Name() string {
 
 type month struct {
 	Month                                     string
-	FirstDate, LastDate                       time.Time
+	FirstDate, LastDate, GapFrom, GapTo       time.Time
 	OtherServicesUSD                          float64
 	UnconvertedRows, RunningRuns, StandInRuns int64
 }
@@ -89,14 +91,19 @@ func Make(ctx context.Context, session duck.Querier, request Request) ([]Stateme
 	if err != nil {
 		return nil, err
 	}
-	months, err := duck.Collect[month](ctx, session, sqlFiles.SQL("months"))
+	jobs, err := duck.Collect[Job](ctx, session, sqlFiles.SQL("jobs"), request.By, runIDs)
 	if err != nil {
 		return nil, err
 	}
-	byMonth, amounts := map[string][]Line{}, map[[3]string]float64{}
+	itemise(lines, jobs)
+	months, err := duck.Collect[month](ctx, session, sqlFiles.SQL("months"), request.Newest.UTC(), runIDs)
+	if err != nil {
+		return nil, err
+	}
+	byMonth, amounts := map[string][]Line{}, map[lineKey]float64{}
 	for _, line := range lines {
 		byMonth[line.Month] = append(byMonth[line.Month], line)
-		amounts[[3]string{line.Month, line.Kind, line.Name()}] = line.AmountUSD
+		amounts[line.key()] = line.AmountUSD
 	}
 	var statements []Statement
 	for i, of := range months {
@@ -104,23 +111,24 @@ func Make(ctx context.Context, session duck.Querier, request Request) ([]Stateme
 		before := start.AddDate(0, -1, 0).Format(MonthLayout)
 		statement := Statement{Month: of.Month, By: request.By, Lines: byMonth[of.Month], Notes: []string{}}
 		for j, line := range statement.Lines {
-			if amount, had := amounts[[3]string{before, line.Kind, line.Name()}]; had {
+			if amount, had := amounts[lineKey{before, line.Kind, line.Name()}]; had {
 				statement.Lines[j].PreviousUSD = &amount
 			}
 			statement.TotalUSD = math.Round((statement.TotalUSD+line.AmountUSD)*100) / 100
 		}
-		hasStart := of.FirstDate.Equal(start) || i > 0 && months[i-1].Month == before
-		hasEnd := !request.Newest.Before(start.AddDate(0, 1, 0))
-		statement.IsWhole = hasStart && hasEnd
-		statement.note(!hasStart && i > 0,
-			"The lake has no charges from the month before until %s, so the month may be incomplete.",
+		isOver := !request.Newest.Before(start.AddDate(0, 1, 0))
+		statement.IsWhole = isOver && of.GapFrom.IsZero()
+		isFirst := i == 0 && of.GapTo.AddDate(0, 0, 1).Equal(of.FirstDate)
+		statement.note(isFirst, "The lake's charges begin on %s, so the month may be incomplete.",
 			of.FirstDate.Format(time.DateOnly))
-		statement.note(!hasStart && i == 0, "The lake's charges begin on %s, so the month may be incomplete.",
-			of.FirstDate.Format(time.DateOnly))
-		statement.note(!hasEnd, "The month is not over in the lake, whose charges end on %s.",
+		statement.note(!isFirst && !of.GapFrom.IsZero(),
+			"The lake has no run from %s to %s, so the month may be incomplete.",
+			of.GapFrom.Format(time.DateOnly), of.GapTo.Format(time.DateOnly))
+		statement.note(!isOver, "The month is not over in the lake, whose charges end on %s.",
 			of.LastDate.Format(time.DateOnly))
+		statement.noteRuns(of)
 		if request.RunIDs == nil {
-			statement.noteGaps(of)
+			statement.noteBills(of)
 		}
 		if len(statement.Lines) > 0 {
 			statements = append(statements, statement)
@@ -129,7 +137,7 @@ func Make(ctx context.Context, session duck.Querier, request Request) ([]Stateme
 	return statements, nil
 }
 
-func (s *Statement) noteGaps(of month) {
+func (s *Statement) noteRuns(of month) {
 	var unpriced int64
 	for _, line := range s.Lines {
 		unpriced += line.UnpricedRuns
@@ -139,11 +147,14 @@ func (s *Statement) noteGaps(of month) {
 		units.Plural(of.RunningRuns, "run"))
 	s.note(of.StandInRuns > 0, "Priced at the default rate, as the config has no rates for the platform: %s.",
 		units.Plural(of.StandInRuns, "run"))
+}
+
+func (s *Statement) noteBills(of month) {
 	s.note(of.UnconvertedRows > 0, "Not in the total, for lack of a price or an exchange rate: %s.",
 		units.Plural(of.UnconvertedRows, "billing row"))
 	s.note(of.OtherServicesUSD != 0,
 		"Not in the total: %s that the billing export has for services that do not run Spark.",
-		Dollars(of.OtherServicesUSD))
+		units.Cents(of.OtherServicesUSD))
 }
 
 func (s *Statement) note(applies bool, format string, args ...any) {
@@ -164,15 +175,4 @@ func (s *Statement) Amount(kind string) float64 {
 		return s.Lines[at].AmountUSD
 	}
 	return 0
-}
-
-// Dollars formats an amount to the cent, however small.
-func Dollars(usd float64) string {
-	if math.Abs(usd) >= 0.1 {
-		return units.USD(usd)
-	}
-	if usd <= -0.005 {
-		return fmt.Sprintf("-$%.2f", -usd)
-	}
-	return fmt.Sprintf("$%.2f", math.Abs(usd))
 }

@@ -57,7 +57,8 @@ func writeCapacityCSV(r *report, review *planning.Review) {
 	r.writeRowsCSV("limits", r.rowsOf(review.Limits),
 		"subject resource limit used status date earliest_date latest_date chance answer")
 	r.writeRowsCSV("scenarios", r.rowsOf(review.Scenarios),
-		"kind name spend_usd change_usd next_12_months_usd peak_vcpus quota_date budget_date assumption")
+		"kind name spend_usd change_usd next_12_months_usd peak_vcpus quota_date budget_date assumption "+
+			"quota_outlook budget_outlook")
 	writeForecastCSV(r, review)
 }
 
@@ -147,7 +148,7 @@ func moveSection(r *report, review *planning.Review) view.Section {
 		ID: "moves", Title: "Start times to move",
 		Note: "The window is replayed with each move on top of those above it. " +
 			"Check first that nothing waits for the job's output.",
-		Empty: "No delay of a scheduled job, of up to three hours, lowers the peak.",
+		Empty: review.WhyNoMoves,
 		Blocks: view.Blocks(firstRows(r.rowsOf(review.Moves), "start_moves",
 			r.cohortColumn(), view.Col("usual_start", "Starts (UTC)"), view.Col("new_start", "Move to"),
 			view.Col("peak_vcpus_before", "Peak before"), view.Col("peak_vcpus_after", "Peak after"),

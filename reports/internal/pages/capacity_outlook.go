@@ -163,10 +163,10 @@ func scenarioSection(r *report, review *planning.Review) view.Section {
 	table := firstRows(rows, "scenarios",
 		view.Col("name", "Scenario"), view.Col("spend_usd", "This window"), view.Col("spend_change", "Change"),
 		view.Col("next_12_months_usd", "Next year"), view.Col("peak_vcpus", "Peak vCPUs"),
-		view.Col("quota_date", "Quota reached"), view.Col("budget_date", "Budget reached"))
+		view.Col("quota_outlook", "Quota reached"), view.Col("budget_outlook", "Budget reached"))
 	return view.Section{
 		ID: "scenarios", Title: "Scenarios", Empty: needsCosts, Blocks: view.Blocks(table, assumptions),
 		Note: "Each changes the window as it was, and the forecast in the same proportion. " +
-			"Dates are shown if they lie within 12 months. Size them under scenarios in embers.yaml.",
+			"Size them under scenarios in embers.yaml.",
 	}
 }

@@ -12,7 +12,8 @@ import (
 const Unknown = "unknown"
 
 // unitOf returns the last word of a column's name, which tells how to format it:
-// usd, ms, bytes, share (0 to 1), change (a signed share), move (signed dollars), ratio, at, date or id.
+// usd, cents (dollars to the cent), ms, bytes, share (0 to 1), change (a signed share), move (signed dollars),
+// ratio, at, date or id.
 func unitOf(column string) string { return column[strings.LastIndex(column, "_")+1:] }
 
 // Format writes a row's value for people, in the unit that its column's name ends in.
@@ -45,6 +46,8 @@ func formatNumber(number float64, unit string) string {
 	switch unit {
 	case "usd":
 		return units.USD(number)
+	case "cents":
+		return units.Cents(number)
 	case "move":
 		return units.Signed(math.Round(number*1000)/1000, units.USD)
 	case "ms":

@@ -1,5 +1,5 @@
-// Package window works out which stretch of time a report covers. It never
-// looks at the clock.
+// Package window works out which stretch of time a report covers. It looks
+// at the clock only for the months "last" and "this".
 package window
 
 import (
@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/embers/embers/internal/units"
@@ -38,10 +39,13 @@ func (r Request) Validate() error {
 
 // Resolve places the window. newest is just after the lake's newest run, in the report's zone.
 func (r Request) Resolve(newest time.Time) (window Window, err error) {
+	if strings.EqualFold(r.Month, "all") {
+		return Request{Since: "all"}.Resolve(newest)
+	}
 	if r.Month != "" {
-		start, err := time.ParseInLocation("2006-01", r.Month, newest.Location())
+		start, err := units.ParseMonth(r.Month, time.Now().In(newest.Location()))
 		if err != nil {
-			return window, fmt.Errorf("--month: %q is no month; write it like 2026-11", r.Month)
+			return window, fmt.Errorf("--month: %w", err)
 		}
 		return Window{Since: start, Until: start.AddDate(0, 1, 0), IsMonth: true}.upTo(newest), nil
 	}

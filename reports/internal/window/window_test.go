@@ -46,6 +46,16 @@ func TestResolve(t *testing.T) {
 	}
 }
 
+func TestTheLastMonthIsTheOneBeforeThis(t *testing.T) {
+	newest := paris(t, "2020-11-10 06:30:00")
+	last, _ := Request{Month: "last"}.Resolve(newest)
+	this, _ := Request{Month: "this"}.Resolve(newest)
+	now := time.Now()
+	if !last.IsMonth || !last.Until.Equal(this.Since) || now.Before(this.Since) || !now.Before(this.Until) {
+		t.Errorf("the last month is %s, and this one %s", last, this)
+	}
+}
+
 func TestValidateNamesTheFlag(t *testing.T) {
 	for request, want := range map[Request]string{
 		{Month: "November"}: "--month",

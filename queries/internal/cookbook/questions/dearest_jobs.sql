@@ -3,7 +3,7 @@
 -- $top integer = 20: How many rows.
 select
     cohort,
-    arg_max(owner, started_at) as owner,
+    string_agg(distinct owner, ', ' order by owner) as owner,
     count(*) as run_count,
     round(sum(cost_usd), 2) as total_usd,
     round(median(cost_usd), 2) as median_run_usd,

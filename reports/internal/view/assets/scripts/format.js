@@ -36,6 +36,8 @@ function format(value, unit) {
   switch (unit) {
     case "usd":
       if (value > 0 && value < 0.0995) return value < 0.0005 ? "<$0.001" : `$${value.toFixed(3)}`;
+      return format(value, "cents");
+    case "cents":
       return value.toLocaleString("en-US", { style: "currency", currency: "USD" });
     case "ms":
       return formatSpan(value);
