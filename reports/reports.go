@@ -26,7 +26,7 @@ type Options struct {
 	// or time in the report's zone, or a span such as 7d back from the window's end.
 	// Since may be "all". The default is the 28 days that end with the newest run.
 	Since, Until string
-	// Month, such as 2026-11, stands for both.
+	// Month, such as 2026-11, or last or this by the clock, stands for both.
 	Month string
 	// Where is a SQL condition on the view runs.
 	Where string
@@ -58,9 +58,11 @@ type Summary struct {
 	CostUSD float64 `json:"cost_usd"`
 	// RunsWithoutCost counts the runs whose cost is unknown, and so is not in CostUSD.
 	RunsWithoutCost int64 `json:"runs_without_cost"`
-	// RunsOutside counts the lake's runs that the window leaves out.
+	// RunsOutside counts the lake's runs that the window leaves out; with Where, those that pass it.
 	RunsOutside int64 `json:"runs_outside"`
-	Pages       int   `json:"pages"`
+	// MayLeaveOutMore tells that Where was tried only on the months that have a statement, which are not all.
+	MayLeaveOutMore bool `json:"may_leave_out_more,omitempty"`
+	Pages           int  `json:"pages"`
 	// Warnings has a line for each owner, label or rule in the config that matches no run.
 	Warnings string `json:"warnings,omitempty"`
 }
@@ -88,7 +90,8 @@ func Write(ctx context.Context, options Options) (Summary, error) {
 	}
 	summary := Summary{
 		Window: site.Window, Runs: site.Runs, CostUSD: site.CostUSD, RunsWithoutCost: site.RunsWithoutCost,
-		RunsOutside: site.RunsOutside, Pages: site.Pages, Warnings: site.Warnings,
+		RunsOutside: site.RunsOutside, MayLeaveOutMore: site.MayLeaveOutMore, Pages: site.Pages,
+		Warnings: site.Warnings,
 	}
 	switch page := site.Files[publish.Index]; {
 	case options.Run == "":

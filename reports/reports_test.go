@@ -207,7 +207,11 @@ func TestTheFleetsReport(t *testing.T) {
 		}
 		part.expectText(t, "index.html", "times in Asia/Tokyo",
 			"leaves out "+strconv.FormatInt(part.RunsOutside, 10)+" runs", "Against ")
-		part.expectNoText(t, "index.html", `class="notice"`)
+		part.expectNoText(t, "index.html", `class="notice"`, "leaves out at least")
+		batches := strings.Count(strings.Join(whole.column(t, "runs", "platform"), " "), "dataproc_batch")
+		if part.Runs+part.RunsOutside != int64(batches) {
+			t.Errorf("%d batches in the window and %d outside it, of %d", part.Runs, part.RunsOutside, batches)
+		}
 	})
 
 	t.Run("for one run", func(t *testing.T) {

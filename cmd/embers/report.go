@@ -49,7 +49,8 @@ func addReportFlags(command *cobra.Command, options *reports.Options) (format *c
 		"the window's start: a date, a time, a span back from its end such as 7d, or all (default 28d)")
 	flags.StringVar(&options.Until, "until", "",
 		"leave out runs that started at or after this date or time (default: end at the newest run)")
-	flags.StringVar(&options.Month, "month", "", "a calendar month as the window, such as 2026-11")
+	flags.StringVar(&options.Month, "month", "",
+		"a calendar month as the window: 2026-11, or last or this by the clock")
 	flags.StringVar(&options.Where, "where", "", "keep to the runs that pass this SQL condition on the view runs")
 	flags.StringVar(&options.Run, "run", "", "write only this run's page, as one file (default ./NAME.html)")
 	command.MarkFlagsMutuallyExclusive("run", "month", "since")
@@ -75,8 +76,11 @@ func runReport(command *cobra.Command, shared *sharedFlags, options reports.Opti
 	}
 	line := fmt.Sprintf("Wrote %s: %s, %s, %s.", summary.Index, units.Plural(summary.Runs, "run"), cost, summary.Window)
 	if summary.RunsOutside > 0 {
-		line += fmt.Sprintf(" The window leaves out %s; --since all takes in every run.",
-			units.Plural(summary.RunsOutside, "run"))
+		runs := units.Plural(summary.RunsOutside, "run")
+		if summary.MayLeaveOutMore {
+			runs = "at least " + runs
+		}
+		line += fmt.Sprintf(" The window leaves out %s; --since all takes in every run.", runs)
 	}
 	fmt.Fprintln(command.ErrOrStderr(), units.Printable(line))
 	return summary, nil

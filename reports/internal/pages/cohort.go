@@ -57,10 +57,10 @@ func isMixed(runs view.Rows) bool { return len(runs.Distinct("platform")) > 1 }
 
 func historySection(r *report, newestFirst, changes view.Rows) view.Section {
 	section := view.Section{ID: "history", Title: "History", Empty: "A second run in the window would fill this."}
-	if len(newestFirst) < 2 {
+	runs := newestFirst.Where("clock_fault", "")
+	if len(runs) < 2 {
 		return section
 	}
-	runs := slices.Clone(newestFirst)
 	slices.Reverse(runs)
 	var marks []view.Mark
 	for _, change := range changes {

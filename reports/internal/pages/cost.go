@@ -3,6 +3,7 @@ package pages
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/embers/embers/internal/units"
 	"github.com/embers/embers/reports/internal/view"
@@ -31,7 +32,7 @@ func costPage(r *report) view.Page {
 	ownerNote := when(len(parts["owner"].Where("part", "unassigned")) > 0,
 		"To assign the unassigned, add rules under owners in embers.yaml.")
 	return view.Page{HasContents: true, Sections: []view.Section{
-		{Blocks: view.Blocks(costFigures(r), standInNotice(r))},
+		{Blocks: view.Blocks(costFigures(r), damageNotice(r), standInNotice(r), zoneNotice(r))},
 		{
 			ID: "days", Title: "By " + r.period, Empty: needsCosts,
 			Note: "A run's whole cost counts on the day that it started.",
@@ -45,7 +46,8 @@ func costPage(r *report) view.Page {
 		},
 		movementSection(r),
 		{
-			ID: "cohorts", Title: "By cohort", Note: "A cohort is a recurring job.", Empty: needsCosts,
+			ID: "cohorts", Title: "By cohort", Empty: needsCosts,
+			Note:   "A cohort is a recurring job. Each run's cost goes to the owner that the job had then.",
 			Blocks: view.Blocks(cohortTable(r)),
 		},
 		pipelineSection(r), clusterSection(r), comparisonSection(r),
@@ -133,11 +135,15 @@ func totalFigure(r *report, href string) view.Figure {
 }
 
 func cohortTable(r *report) view.Table {
-	return firstRows(r.query("cost/by_cohort"), "cohorts",
+	cohorts, owner := r.query("cost/by_cohort"), view.Col("owner", "Owner")
+	if slices.ContainsFunc(cohorts, func(cohort view.Row) bool { return cohort.Number("owner_count") > 1 }) {
+		owner = owner.Prose()
+	}
+	return firstRows(cohorts, "cohorts",
 		r.cohortColumn(), view.Col("cost_usd", "Cost").Bar(), view.Col("cost_share", "Share"),
 		view.Col("mean_usd", "Per run"), view.Col("run_count", "Runs"), view.Col("failed_count", "Failed"),
 		view.Col("median_ms", "Median time"), view.Col("dcu_hours", "DCU-hours"), view.Col("dpu_hours", "DPU-hours"),
-		view.Col("owner", "Owner"), view.Col("platforms", "Platform"), view.Col("cost_basis", "Basis"))
+		owner, view.Col("platforms", "Platform"), view.Col("cost_basis", "Basis"))
 }
 
 var moveCauses = []view.Column{
@@ -163,10 +169,6 @@ func movementSection(r *report) view.Section {
 			"The lake does not hold a whole window before this one, so its last days are compared with as many "+
 				"before them."),
 		"The causes add up to the move.")
-	var causes view.Rows
-	for _, cause := range moveCauses {
-		causes = append(causes, view.Row{"cause": cause.Label, "move_usd": move.cohorts.Sum(cause.Key)})
-	}
 	columns := []view.Column{
 		r.cohortColumn(), view.Col("before_usd", "Before"), view.Col("after_usd", "After"),
 		view.Col("move_usd", "Move").In("move"),
@@ -178,7 +180,7 @@ func movementSection(r *report) view.Section {
 	table.Shown = 6
 	section.Blocks = view.Blocks(
 		view.Chart{
-			Style: view.Ranks, Rows: causes, X: view.Col("cause", "Cause"),
+			Style: view.Ranks, Rows: move.causes(), X: view.Col("cause", "Cause"),
 			Y: []view.Column{view.Col("move_usd", "Move in cost")},
 		},
 		table,

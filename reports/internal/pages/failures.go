@@ -27,7 +27,7 @@ func failuresPage(r *report) view.Page {
 			card.Amount, card.AmountNote = r.format(group, "lost_usd"), "lost"
 		}
 		card.Footnote = fmt.Sprintf("%s of %s · %s",
-			plural(group, "run_count", "run"), group.Text("cohorts"), r.format(group, "last_at"))
+			plural(group, "run_count", "run"), someOf(group.Texts("cohorts"), topRows), r.format(group, "last_at"))
 		if group.Number("run_count") > 1 {
 			card.Footnote += ", first seen " + r.format(group, "first_at")
 		}
@@ -37,7 +37,8 @@ func failuresPage(r *report) view.Page {
 	table := runTable(r, runs, r.cohortColumn(), view.Col("owner", "Owner"))
 	table.Total, table.CSV, table.Pick = runs.Total(), "failures", "failure_cause"
 	return view.Page{
-		Lead: "Runs that failed, or were stopped at a limit, by their first cause.",
+		HasContents: true,
+		Lead:        "Runs that failed, or were stopped at a limit, by their first cause.",
 		Sections: []view.Section{
 			{Blocks: view.Blocks(view.Figures{
 				{
@@ -59,17 +60,32 @@ func failuresPage(r *report) view.Page {
 			})},
 			{
 				ID: "trend", Title: "By " + r.period,
+				Note: "A run counts on the day that it started, as its cost does.",
 				Blocks: view.Blocks(r.overTime(r.query("failures/trend"), "failure_cause",
 					view.Col("run_count", "Runs"))),
 			},
 			{
 				ID: "groups", Title: "By cause and message",
 				Note:   "Messages that differ only in ids and numbers are one group. The most expensive comes first.",
-				Blocks: view.Blocks(cards),
+				Blocks: view.Blocks(cards, onlyTheFirst(len(cards), groups.Total(), "The next table has the others.")),
 			},
-			{ID: "runs", Title: "The runs", Blocks: view.Blocks(table)},
+			{ID: "all-groups", Title: "All groups", Blocks: view.Blocks(groupTable(r, groups))},
+			{ID: "runs", Title: "The runs", Note: "The last to end comes first.", Blocks: view.Blocks(table)},
 		},
 	}
+}
+
+// maxCellNames bounds a list in a table's cell.
+const maxCellNames = 50
+
+func groupTable(r *report, groups view.Rows) view.Table {
+	for _, group := range groups {
+		group["cohort_names"] = someOf(group.Texts("cohorts"), maxCellNames)
+	}
+	return firstRows(groups, "failures",
+		view.Col("failure_cause", "Cause"), view.Col("summary", "Message").Prose(),
+		view.Col("lost_usd", "Lost").Bar(), view.Col("run_count", "Runs"), view.Col("cohort_names", "Cohorts").Prose(),
+		view.Col("last_at", "Last failed").Link(r.runLink))
 }
 
 func failedFigure(r *report) view.Figure {

@@ -66,12 +66,13 @@ func worthFixing(r *report) view.Rows {
 func aboveFloor(r *report, fixes view.Rows, limit int, cardsOf func(view.Rows) view.Cards) []view.Block {
 	major, minor := fixes.Where("is_minor", "false"), fixes.Where("is_minor", "true")
 	floor := units.USD(r.settings.Floor()) + " a month"
+	const rest = "The table by job and rule, under Findings, has the others."
 	return view.Blocks(
 		view.Text(when(len(major) == 0 && len(minor) > 0, "No fix is worth "+floor+", the floor_usd of embers.yaml.")),
-		cardsOf(major.Head(limit)),
+		cardsOf(major.Head(limit)), onlyTheFirst(limit, when(limit > topFixes, len(major)), rest),
 		view.Fold{
 			Title: "Worth less than " + floor, Note: units.Count(int64(len(minor))),
-			Blocks: view.Blocks(cardsOf(minor.Head(limit))),
+			Blocks: view.Blocks(cardsOf(minor.Head(limit)), onlyTheFirst(limit, len(minor), rest)),
 		},
 	)
 }

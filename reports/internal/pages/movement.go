@@ -50,10 +50,22 @@ func (r *report) compare(earlier view.Rows) {
 		row["cohort"] = cohort
 		move.cohorts = append(move.cohorts, row)
 	}
-	slices.SortStableFunc(move.cohorts, func(a, b view.Row) int {
+	move.cohorts = largestMoveFirst(move.cohorts)
+	r.movement = move
+}
+
+func largestMoveFirst(rows view.Rows) view.Rows {
+	return slices.SortedStableFunc(slices.Values(rows), func(a, b view.Row) int {
 		return cmp.Compare(math.Abs(b.Number("move_usd")), math.Abs(a.Number("move_usd")))
 	})
-	r.movement = move
+}
+
+// causes has a row for each of moveCauses, with its part of the move.
+func (m *movement) causes() (causes view.Rows) {
+	for _, cause := range moveCauses {
+		causes = append(causes, view.Row{"cause": cause.Label, "move_usd": m.cohorts.Sum(cause.Key)})
+	}
+	return causes
 }
 
 func (r *report) cohortsIn(span window.Window) view.Rows {

@@ -1,7 +1,10 @@
 package pages
 
 import (
+	"cmp"
 	"fmt"
+	"math"
+	"strings"
 
 	"github.com/embers/embers/internal/units"
 	"github.com/embers/embers/reports/internal/view"
@@ -11,8 +14,9 @@ import (
 func init() { register(topic{name: "index", title: "Overview", order: 0, build: overviewPage}) }
 
 const (
-	topFixes = 5
-	topRows  = 5
+	topFixes  = 5
+	topRows   = 5
+	topCauses = 3
 )
 
 func overviewPage(r *report) view.Page {
@@ -28,7 +32,7 @@ func overviewPage(r *report) view.Page {
 	costliest := cohortTable(r)
 	costliest.Rows, costliest.Total = costliest.Rows.With("cost_usd").Head(topRows+2), 0
 	return view.Page{Lead: lead, Sections: []view.Section{
-		{Blocks: view.Blocks(outside, overviewFigures(r, fixes), standInNotice(r))},
+		{Blocks: view.Blocks(outside, overviewFigures(r, fixes), whyMoved(r), damageNotice(r), standInNotice(r))},
 		{
 			ID: "fixes", Title: "Fix these first", IsHalf: true,
 			More:   view.Link{Text: "All findings", Href: "findings.html"},
@@ -61,7 +65,13 @@ func coverage(r *report) (lead string, warning view.Notice) {
 		return when(r.where == "" && window.Midnight(first).After(r.window.Since),
 			"The lake begins on "+first.Format("Jan 2")+", within this window."), ""
 	}
-	outside := fmt.Sprintf("The window leaves out %s of the lake.", units.Plural(r.runsOutside, "run"))
+	runs, mayBeMore := r.leftOut()
+	if runs == 0 {
+		return "", ""
+	}
+	outside := fmt.Sprintf("The window leaves out %s%s %s.",
+		when(mayBeMore, "at least "), units.Plural(runs, "run"),
+		cmp.Or(when(r.where != "", "matching the condition"), "of the lake"))
 	if r.movement != nil {
 		return outside, ""
 	}
@@ -105,49 +115,49 @@ func standInNotice(r *report) view.Notice {
 		"Set your own rates in embers.yaml."))
 }
 
-// newsSection tells of the window's last day first, and fills up with what came before.
-func newsSection(r *report) view.Section {
-	day := r.query("overview/last_day").First()
-	var cards view.Cards
-	for _, event := range r.query("overview/news", topRows) {
-		card := view.Card{
-			Title: view.Link{Text: event.Text("name"), Href: r.runLink(event)}, Badge: event.Text("kind"),
-			Text: event.Text("summary"), IsBrief: true,
-			Amount:     when(event.Is("is_last_day"), "New"),
-			AmountNote: event.Time("happened_at").In(r.zone).Format("Jan 2, 15:04"),
-		}
-		if event.Has("failure_cause") {
-			card.Text = sentences(ruleName(event.Text("failure_cause"))+".", card.Text)
-		}
-		if event.Is("is_change") {
-			card.Title = view.Link{Text: event.Text("cohort"), Href: r.cohortLink(event)}
-		}
-		cards = append(cards, card)
+// damageNotice tells of the damaged files that bear on the window.
+func damageNotice(r *report) view.Notice {
+	damage := r.query("overview/damage").First()
+	runs, files := damage.Number("run_count") > 0, damage.Number("file_count") > 0
+	return view.Notice(sentences(
+		when(runs, "The event log is damaged or has gaps for "+plural(damage, "run_count", "run")+"."),
+		when(files, plural(damage, "file_count", "file")+" could not be read whole, so runs or bills may be missing."),
+		when(runs || files, "Costs and counts here may be too low. The Data page lists the damage.")))
+}
+
+// whyMoved names the largest causes of the movement, and the cohorts that moved most.
+func whyMoved(r *report) view.Text {
+	if r.movement == nil {
+		return ""
 	}
-	note := fmt.Sprintf("In the 24 hours to %s: %s, %s, %s failed.",
-		r.format(day, "last_at"), plural(day, "run_count", "run"),
-		when(!day.Has("cost_usd"), "cost ")+r.format(day, "cost_usd"), r.format(day, "failed_count"))
-	return view.Section{
-		ID: "news", Title: "What failed or changed", IsHalf: true,
-		More: view.Link{Text: "All failures", Href: "failures.html"},
-		Note: note,
-		Empty: sentences(
-			"No run in this window is known to have failed. No lasting change was found either; "+
-				"one shows once a job has run a few times on each side of it.",
-			note,
-		),
-		Blocks: view.Blocks(cards),
+	largest := func(rows view.Rows, name string) string {
+		var parts []string
+		for _, row := range largestMoveFirst(rows).Head(topCauses) {
+			if move := row.Number("move_usd"); math.Abs(move) >= 0.005 {
+				parts = append(parts, fmt.Sprintf("%s (%s)", row.Text(name), units.Signed(move, units.USD)))
+			}
+		}
+		return strings.Join(parts, ", ")
 	}
+	causes, cohorts := largest(r.movement.causes(), "cause"), largest(r.movement.cohorts, "cohort")
+	return view.Text(sentences(
+		when(causes != "", "What moved cost most: "+strings.ToLower(causes)+"."),
+		when(cohorts != "", "The jobs that moved most: "+cohorts+".")))
 }
 
 func worstSection(r *report, problem stageProblem) view.Section {
-	return view.Section{
+	stages := problem.stages(r)
+	section := view.Section{
 		ID: problem.rule, Title: "Worst " + problem.rule, IsHalf: true,
 		More:  view.Link{Text: "All " + problem.rule, Href: problem.rule + ".html"},
 		Empty: problem.empty(r),
-		Blocks: view.Blocks(view.Table{Rows: problem.stages(r).Head(topRows), CSV: problem.rule, Columns: []view.Column{
+		Blocks: view.Blocks(view.Table{Rows: unresolved(stages).Head(topRows), Columns: []view.Column{
 			r.cohortColumn(), view.Col("stage_id", "Stage").Link(r.stageLink), view.Col("affected_runs", "Runs"),
 			problem.measures[0], view.Col("explained_by", "Counted under"), view.Col("saving_usd", "At stake").Bar(),
 		}}),
 	}
+	if len(stages) > 0 {
+		section.Empty = "All the " + problem.rule + " of this window has been resolved."
+	}
+	return section
 }

@@ -23,6 +23,20 @@ type reviews struct {
 	review *planning.Review
 	// statements has, for each thing that they are by, the months from the oldest on.
 	statements [][]planning.Statement
+	// keptRuns are the history's runs that pass the user's condition, if there is one.
+	keptRuns []string
+	// hasAllRuns tells, with such a condition, that the history is the whole lake.
+	hasAllRuns bool
+}
+
+// leftOut counts the runs that only the window keeps out of the report. A condition is
+// tried on the history alone, so there may be more.
+func (r *report) leftOut() (runs int64, mayBeMore bool) {
+	if r.where == "" || r.runsOutside == 0 {
+		return r.runsOutside, false
+	}
+	past := r.plan()
+	return int64(r.query("overview/left_out", past.keptRuns).First().Number("run_count")), !past.hasAllRuns
 }
 
 func (r *report) plan() *reviews {
@@ -36,8 +50,7 @@ func (r *report) plan() *reviews {
 }
 
 func (p *reviews) read(r *report) error {
-	year, month, _ := r.window.Last().Date()
-	monthEnd := time.Date(year, month+1, 1, 0, 0, 0, 0, time.UTC)
+	monthEnd := r.lastMonth().AddDate(0, 1, 0)
 	source := r.source
 	source.Until = slices.MaxFunc([]time.Time{monthEnd, r.window.Until}, time.Time.Compare)
 	var err error
@@ -61,6 +74,16 @@ func (p *reviews) read(r *report) error {
 	}
 	p.review = when(err == nil, &review)
 	return err
+}
+
+// lastMonth is the start, in UTC, of the last month that gets a statement. West of Greenwich,
+// the newest run can be in a month that has not begun in the report's zone.
+func (r *report) lastMonth() time.Time {
+	last := r.window.Last()
+	if r.window.EndsAtNewest {
+		last = last.UTC()
+	}
+	return time.Date(last.Year(), last.Month(), 1, 0, 0, 0, 0, time.UTC)
 }
 
 // historyRuns is about how many runs the nightly report reads for its forecasts
@@ -95,13 +118,18 @@ func (p *reviews) readStatements(r *report, history *queries.Session) (err error
 		if err != nil {
 			return err
 		}
-		request.RunIDs = append([]string{}, kept[0].IDs...)
+		outside, err := history.RunsOutside(r.ctx)
+		if err != nil {
+			return err
+		}
+		p.keptRuns, p.hasAllRuns = append([]string{}, kept[0].IDs...), outside == 0
+		request.RunIDs = p.keptRuns
 	}
 	dimensions := r.settings.ChargebackBy
 	if len(dimensions) == 0 {
 		dimensions = []string{planning.DefaultBy}
 	}
-	lastMonth := r.window.Last().Format(planning.MonthLayout)
+	lastMonth := r.lastMonth().Format(planning.MonthLayout)
 	for _, dimension := range dimensions {
 		request.By = dimension
 		statements, err := planning.ChargebackOf(r.ctx, history, request)

@@ -53,6 +53,7 @@ type Site struct {
 	FileName          string
 	Window            string
 	Runs, RunsOutside int64
+	MayLeaveOutMore   bool
 	RunsWithoutCost   int64
 	CostUSD           float64
 	Pages             int
@@ -80,8 +81,10 @@ func Fleet(
 	}
 	r.writeCSVFiles()
 	maps.Copy(r.files, view.Assets())
+	leftOut, mayBeMore := r.leftOut()
 	unmatched := r.query("data/unmatched_settings")
 	finished, err := r.finish(r.frame(r.fleetWindow()))
+	finished.RunsOutside, finished.MayLeaveOutMore = leftOut, mayBeMore
 	for _, row := range unmatched {
 		finished.Warnings += row.Text("warning") + "\n"
 	}
@@ -236,7 +239,7 @@ func (r *report) finish(site view.Site) (Site, error) {
 	}
 	return Site{
 		Files: r.files, Window: site.Window, Pages: len(r.pages),
-		Runs: int64(r.totals.Number("run_count")), RunsOutside: r.runsOutside, CostUSD: r.totals.Number("cost_usd"),
+		Runs: int64(r.totals.Number("run_count")), CostUSD: r.totals.Number("cost_usd"),
 		RunsWithoutCost: int64(r.totals.Number("uncosted_count")),
 	}, nil
 }

@@ -17,10 +17,12 @@ type stageProblem struct {
 
 var (
 	skew = stageProblem{
-		rule: "skew", lead: "Stages that wait for a few tasks with far more data than the rest.",
+		rule: "skew",
+		lead: "Stages that wait for a few tasks with far more data than the rest. " +
+			"A task's run time leaves out scheduling and deserializing, which its whole time includes.",
 		measures: []view.Column{
-			view.Col("duration_ratio", "Longest to median"), view.Col("longest_ms", "Longest task"),
-			view.Col("median_ms", "Median task"), view.Col("largest_read_bytes", "Largest read"),
+			view.Col("duration_ratio", "Longest to median"), view.Col("longest_ms", "Longest run time"),
+			view.Col("median_ms", "Median run time"), view.Col("largest_read_bytes", "Largest read"),
 		},
 		spread: view.Col("read_bytes", "Read by a task"),
 	}
@@ -57,9 +59,10 @@ func (p stageProblem) page(r *report) view.Page {
 	if len(stages) == 0 {
 		return view.Page{Lead: p.lead, Sections: []view.Section{{Title: "Worst stages", Empty: p.empty(r)}}}
 	}
+	open := unresolved(stages)
 	columns := []view.Column{
-		r.cohortColumn(), view.Col("stage_id", "Stage").Link(r.stageLink), view.Col("operator", "Operator"),
-		view.Col("affected_runs", "Runs"), view.Col("task_count", "Tasks"),
+		r.cohortColumn(), view.Col("stage_id", "Stage").Link(r.stageLink), view.Col("severity", "Severity").Badge(),
+		view.Col("operator", "Operator"), view.Col("affected_runs", "Runs"), view.Col("task_count", "Tasks"),
 	}
 	columns = append(append(columns, p.measures...),
 		view.Col("explained_by", "Follows from"), view.Col("saving_ms", "Time at stake"),
@@ -67,12 +70,13 @@ func (p stageProblem) page(r *report) view.Page {
 	return view.Page{Lead: p.lead, Sections: []view.Section{
 		{Blocks: view.Blocks(view.Figures{
 			{
-				Label: "Money at stake", Value: r.format(total, "saving_usd"), Note: "Estimated, in this window",
-				Href: "#stages",
+				Label: "Money at stake", Value: r.format(stages.First(), "open_usd"), Href: "#stages",
+				Note: "Estimated, in this window" +
+					when(total.Has("resolved_usd"), " · leaves out "+r.format(total, "resolved_usd")+" resolved"),
 			},
 			{
-				Label: "Time at stake", Value: r.format(total, "saving_ms"), Note: "Wall clock, over all runs",
-				Href: "#stages",
+				Label: "Time at stake", Value: r.format(stages.First(), "open_ms"), Href: "#stages",
+				Note: "Wall clock, over the runs of jobs that still have it",
 			},
 			{
 				Label: "Runs", Value: r.format(total, "run_count"),
@@ -81,7 +85,8 @@ func (p stageProblem) page(r *report) view.Page {
 		})},
 		{
 			ID: "stages", Title: "Worst stages",
-			Note:   "What is at stake is summed over the runs. The other figures, and the link, are of the latest run.",
+			Note: "A run counts at its worst stage, and " + p.rule + ".csv has every stage. What is at stake is " +
+				"summed over the runs. The other figures, and the link, are of the latest run.",
 			Blocks: view.Blocks(firstRows(stages, p.rule, columns...)),
 		},
 		{
@@ -89,9 +94,15 @@ func (p stageProblem) page(r *report) view.Page {
 			Blocks: view.Blocks(r.overTime(r.query("findings/trend").Where("rule", p.rule), "cohort",
 				view.Col("saving_usd", "Money at stake"))),
 		},
-		{ID: "tasks", Title: "Their tasks, and the fix", Blocks: view.Blocks(p.spreadCards(r, stages.Head(topRows)))},
+		{
+			ID: "tasks", Title: "Their tasks, and the fix",
+			Blocks: view.Blocks(p.spreadCards(r, open.Head(topRows)),
+				onlyTheFirst(topRows, len(open), "The table above leads to the others.")),
+		},
 	}}
 }
+
+func unresolved(stages view.Rows) view.Rows { return stages.Where("is_resolved", "false") }
 
 func (p stageProblem) spreadCards(r *report, stages view.Rows) (cards view.Cards) {
 	quantiles := r.query("findings/worst_quantiles").Where("rule", p.rule).By("stage_rank")

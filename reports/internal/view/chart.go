@@ -22,12 +22,6 @@ const (
 	Heat Style = "heat"
 )
 
-const (
-	// maxSeries is how many colours can be told apart. Smaller series become otherSeries.
-	maxSeries   = 6
-	otherSeries = "other"
-)
-
 // Chart plots columns against X, which may be text, a number or a time.
 type Chart struct {
 	Title string
@@ -95,6 +89,9 @@ func (r *Renderer) chartSpec(chart Chart) chartSpec {
 	switch plain(chart.Rows[0].Value(chart.X.Key)).(type) {
 	case time.Time:
 		spec.XKind, spec.XLabel = "time", chart.X.Label+" ("+r.site.Zone.String()+")"
+		if chart.X.unit == "date" {
+			spec.XLabel = chart.X.Label + " (UTC)"
+		}
 	case float64:
 		if chart.Style == Lines || chart.Style == Steps {
 			spec.XKind = "value"
@@ -134,45 +131,6 @@ func (r *Renderer) chartSpec(chart Chart) chartSpec {
 		spec.Marks = append(spec.Marks, Mark{r.coordinate(mark.At, chart.X.unit), mark.Label})
 	}
 	return spec
-}
-
-// part is the rows and the column of one series.
-type part struct {
-	Column
-	rows Rows
-}
-
-func (c Chart) parts() (parts []part) {
-	if c.SplitBy == "" {
-		for _, column := range c.Y {
-			if c.Rows.Any(column.Key) {
-				parts = append(parts, part{column, c.Rows})
-			}
-		}
-		return parts
-	}
-	key, groups := c.Y[0].Key, c.Rows.By(c.SplitBy)
-	for _, name := range c.Rows.Distinct(c.SplitBy) {
-		parts = append(parts, part{Col(key, cmp.Or(name, "unknown")), groups[name]})
-	}
-	if c.Style == Heat {
-		return parts
-	}
-	size := func(p part) float64 {
-		if p.Label == otherSeries {
-			return -1
-		}
-		return p.rows.Sum(cmp.Or(c.RankBy, key))
-	}
-	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(size(b), size(a)) })
-	if len(parts) <= maxSeries {
-		return parts
-	}
-	other := part{Column: Col(key, otherSeries)}
-	for _, small := range parts[maxSeries:] {
-		other.rows = append(other.rows, small.rows...)
-	}
-	return append(parts[:maxSeries], other)
 }
 
 // coordinate gives a time as the milliseconds at which a clock in UTC shows what

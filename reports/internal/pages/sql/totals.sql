@@ -1,8 +1,8 @@
 -- One row, with the totals of the report's runs. A run that never ran cost nothing.
 select
     count(*) as run_count,
-    min(started_at) as first_at,
-    min(started_at) filter (cost_usd is not null) as first_costed_at,
+    coalesce(min(started_at) filter (clock_fault is null), min(started_at)) as first_at,
+    min(started_at) filter (cost_usd is not null and clock_fault is null) as first_costed_at,
     sum(cost_usd) as cost_usd,
     count(*) filter (cost_usd is null and has_run) as uncosted_count,
     sum(dcu_hours) as dcu_hours,

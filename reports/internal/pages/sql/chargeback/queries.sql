@@ -1,8 +1,8 @@
--- One row per query of a cohort, for the most expensive, and one for all that is outside SQL.
+-- One row per query of a cohort, for the most expensive, and one per cohort for all that is outside SQL.
 with totals as (
     select
         query_id,
-        if(query_id is null, null, execution_costs.cohort) as cohort,
+        cohort,
         left(arg_max(description, (execution_costs.started_at, run_id, execution_id)), 200) as description,
         arg_max(read_tables, run_id) as read_tables,
         arg_max(written_tables, run_id) as written_tables,
@@ -15,14 +15,12 @@ with totals as (
 
 select
     * replace (
-        if(
-            query_id is null, 'Outside SQL: start-up, idle time, other work, and runs with no event log', description
-        ) as description
+        if(query_id is null, 'Outside SQL', description) as description
     ),
     cost_usd / run_count as mean_usd,
     cost_usd / sum(cost_usd) over () as cost_share,
     count(*) over () as row_count,
 from totals
 where cost_usd > 0
-order by round(cost_usd, 6) desc, query_id
+order by round(cost_usd, 6) desc, query_id, cohort
 limit (select max_rows from report_settings)

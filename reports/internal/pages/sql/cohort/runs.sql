@@ -7,6 +7,7 @@ select
     status,
     failure_cause,
     started_at,
+    clock_fault,
     duration_ms,
     input_bytes,
     input_records,

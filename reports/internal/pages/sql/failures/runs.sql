@@ -1,4 +1,4 @@
--- One row for each of the newest runs with a cause of failure.
+-- One row for each of the runs with a cause of failure that ended last.
 select
     run_id,
     name,
@@ -12,5 +12,5 @@ select
     cost_basis,
     count(*) over () as row_count,
 from report_failures
-order by started_at desc, run_id
+order by last_known_at desc, run_id
 limit (select max_rows from report_settings)

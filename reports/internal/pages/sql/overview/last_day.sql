@@ -1,8 +1,9 @@
--- One row, with the 24 hours that end with the start of the newest run.
+-- One row, with the runs that ended in the last day, however long before it they began.
 select
-    max(started_at) as last_at,
-    count(*) as run_count,
+    max(last_day_at) as since_at,
+    count(*) filter (status != 'running') as run_count,
+    count(*) filter (status = 'running') as running_count,
     count(*) filter (status = 'failed') as failed_count,
-    sum(cost_usd) as cost_usd,
+    sum(cost_usd) filter (status != 'running') as cost_usd,
 from report_runs
-where started_at > (select max(started_at) from report_runs) - interval 24 hours
+where is_last_day

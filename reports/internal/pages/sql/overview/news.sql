@@ -1,25 +1,37 @@
--- One row for each of $1 failures and changes: those of the last day, then the
--- changes, which last, then the latest failures.
-with events as (
-    select run_id, name, cohort, status as kind, started_at as happened_at, false as is_change,
-        failure_cause, left(message, 300) as summary
+-- One row per change and per kind of failure: those of the last day, then the changes, which last, then the
+-- latest failures. Within each, every job has its turn before any has a second.
+-- run_count: The runs that failed in this way; if some did in the last day, those.
+with failures as (
+    select
+        run_id, name, cohort, status as kind, last_known_at as happened_at, is_last_day, false as is_change,
+        failure_cause,
+        left(message, 300) as summary,
+        count(*) over alike as run_count,
+        list_sort(list(distinct cohort) over alike) as cohorts,
     from report_failures
-    union all
-    select first_run_id, null, cohort, kind, changed_at, true, null, summary from report_changes
+    window alike as (partition by failure_cause, pattern, is_last_day)
+    qualify row_number() over (
+        partition by failure_cause, pattern order by is_last_day desc, last_known_at desc, run_id
+    ) = 1
 ),
 
-newest as (
-    select max(started_at) as last_at from report_runs
+events as (
+    select * from failures
+    union all by name
+    select
+        run_id, report_changes.cohort, kind, changed_at as happened_at, is_last_day, true as is_change, summary,
+    from report_changes
+    inner join report_runs on first_run_id = run_id
 ),
 
-chosen as (
+ranked as (
     select
         *,
-        happened_at > last_at - interval 24 hours as is_last_day,
+        row_number() over (partition by cohort, is_last_day, is_change order by happened_at desc, run_id) as turn,
+        count(*) filter (is_last_day) over () as last_day_count,
     from events
-    cross join newest
-    order by is_last_day desc, is_change desc, happened_at desc, run_id
-    limit $1
 )
 
-select * from chosen order by happened_at desc, run_id, is_change
+select * from ranked
+order by is_last_day desc, is_change desc, turn, happened_at desc, run_id, kind
+limit (select max_rows from report_settings)

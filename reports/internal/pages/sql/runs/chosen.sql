@@ -5,7 +5,7 @@ with reasons as (
     union all
     select run_id, stage_rank / 2 from worst_stages
     union all
-    select run_id, row_number() over (order by started_at desc, run_id) / 2 from report_failures
+    select run_id, row_number() over (order by last_known_at desc, run_id) / 2 from report_failures
     union all
     select unnest([first_run_id, previous_run_id]), row_number() over (order by changed_at desc, cohort)
     from report_changes

@@ -7,6 +7,8 @@ select
     report_runs.owner,
     report_runs.status,
     report_runs.started_at,
+    report_runs.last_known_at,
+    report_runs.is_last_day,
     report_runs.period,
     report_runs.duration_ms,
     report_runs.cost_usd,
