@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/embers/embers/internal/lake/internal/encode"
@@ -34,7 +35,7 @@ func (l *Lake) stage(ctx context.Context, file File, write func(localPath string
 // stageRows sorts the rows, stages them as one file, and releases them.
 func (l *Lake) stageRows(ctx context.Context, file File, table *schema.Table, waiting buffer) (File, error) {
 	defer waiting.blocks.Release()
-	rows := waiting.rows
+	rows := slices.Concat(waiting.batches...)
 	encode.Sort(table, rows)
 	return l.stage(ctx, file, func(localPath string, entry *File) error {
 		entry.describe(table, rows)

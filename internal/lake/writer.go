@@ -54,19 +54,19 @@ type partition struct {
 }
 
 type buffer struct {
-	rows   []encode.Row
-	blocks encode.Blocks
-	bytes  int64
+	batches [][]encode.Row
+	blocks  encode.Blocks
+	bytes   int64
 }
 
 // bufferOf copies the rows.
 func bufferOf(table *schema.Table, rows []encode.Row) buffer {
 	blocks := encode.Keep(table, rows)
-	return buffer{rows, blocks, encode.Size(table, rows)}
+	return buffer{[][]encode.Row{rows}, blocks, encode.Size(table, rows)}
 }
 
 func (b *buffer) add(more buffer) {
-	*b = buffer{append(b.rows, more.rows...), append(b.blocks, more.blocks...), b.bytes + more.bytes}
+	*b = buffer{append(b.batches, more.batches...), append(b.blocks, more.blocks...), b.bytes + more.bytes}
 }
 
 type stagedFile struct {

@@ -14,6 +14,9 @@ import (
 	"github.com/embers/embers/schema"
 )
 
+// usualProperties is room for the Spark properties of most applications.
+const usualProperties = 100
+
 // application is what is known so far of one application attempt.
 type application struct {
 	reader *Reader
@@ -48,7 +51,7 @@ func newApplication(reader *Reader, file *format.File) *application {
 		taskCPUs:     1,
 		out:          outbox{rowBuffers: &reader.rows},
 		row:          schema.App{SparkVersion: reader.layout.SparkVersion},
-		properties:   map[string]string{},
+		properties:   make(map[string]string, usualProperties),
 		profiles:     map[int64]resourceProfile{},
 		executors:    map[string]*executor{},
 		jobs:         map[int64]*job{},
@@ -164,7 +167,7 @@ func (a *application) onEnd(c *jsonscan.Cursor) error {
 }
 
 func (a *application) onEnvironment(c *jsonscan.Cursor) error {
-	var pairs [][2]string
+	pairs := make([][2]string, 0, usualProperties)
 	var system, hadoop rawJSON
 	for key := range c.Object {
 		switch string(key) {

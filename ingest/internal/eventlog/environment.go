@@ -3,7 +3,6 @@ package eventlog
 import (
 	"bytes"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -43,15 +42,23 @@ func (a *application) noteEnvironment(system, hadoop rawJSON) {
 		}
 		c := a.cursorAt(section)
 		for key := range c.Object {
-			switch {
-			case string(key) == "sun.java.command":
+			if string(key) == "sun.java.command" {
 				a.noteFact(&a.row.Environment, "main_file", mainScript(c.Text()))
-			case slices.Contains(clusterKeys, string(key)):
-				name := string(key)
+			} else if name := among(clusterKeys, key); name != "" {
 				a.noteFact(&a.row.Environment, name, c.Text())
 			}
 		}
 	}
+}
+
+// among returns the name that equals the key, or "", without the copy that slices.Index would need.
+func among(names []string, key []byte) string {
+	for _, name := range names {
+		if name == string(key) {
+			return name
+		}
+	}
+	return ""
 }
 
 func (a *application) noteFact(facts *map[string]string, name, value string) {

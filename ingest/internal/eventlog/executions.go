@@ -35,12 +35,28 @@ type executionEvent struct {
 }
 
 func readExecutionEvent(c *jsonscan.Cursor) (event executionEvent, _ error) {
-	fields{
-		"executionId": &event.id, "rootExecutionId": &event.rootID, "time": &event.at,
-		"description": &event.description, "errorMessage": &event.errorMessage,
-		"sparkPlanInfo": &event.plan, "modifiedConfigs": &event.configs, "accumUpdates": &event.driverPairs,
-		"physicalPlanDescription": &event.planText,
-	}.read(c, nil)
+	for key := range c.Object {
+		switch string(key) {
+		case "executionId":
+			event.id = c.Int()
+		case "rootExecutionId":
+			event.rootID = c.Int()
+		case "time":
+			event.at = c.Int()
+		case "description":
+			event.description = c.Bytes()
+		case "errorMessage":
+			event.errorMessage = c.Bytes()
+		case "sparkPlanInfo":
+			event.plan = c.Raw()
+		case "modifiedConfigs":
+			event.configs = c.Raw()
+		case "accumUpdates":
+			event.driverPairs = c.Raw()
+		case "physicalPlanDescription":
+			event.planText = c.Raw()
+		}
+	}
 	return event, require(c, event.id.Known, "executionId")
 }
 

@@ -1,8 +1,6 @@
 package eventlog
 
 import (
-	"slices"
-
 	"github.com/embers/embers/ingest/internal/jsonscan"
 	"github.com/embers/embers/schema"
 )
@@ -71,9 +69,8 @@ func (a *application) readJobProperties(c *jsonscan.Cursor, row *schema.Job) {
 		case "spark.job.description":
 			row.Description = a.text(c.Text(), messageBytes)
 		default:
-			at := slices.Index(launcherKeys, string(name))
-			if at >= 0 {
-				a.noteFact(&row.Launcher, launcherKeys[at], c.Text())
+			if fact := among(launcherKeys, name); fact != "" {
+				a.noteFact(&row.Launcher, fact, c.Text())
 			}
 		}
 	}
@@ -82,10 +79,16 @@ func (a *application) readJobProperties(c *jsonscan.Cursor, row *schema.Job) {
 func (a *application) onJobEnd(c *jsonscan.Cursor) error {
 	var id, at schema.Int
 	var result, message []byte
-	fields{
-		"Job ID": &id, "Completion Time": &at,
-		"Job Result": fields{"Result": &result, "Exception": fields{"Message": &message}},
-	}.read(c, nil)
+	for key := range c.Object {
+		switch string(key) {
+		case "Job ID":
+			id = c.Int()
+		case "Completion Time":
+			at = c.Int()
+		case "Job Result":
+			result, message = readJobResult(c)
+		}
+	}
 	if err := require(c, id.Known, "Job ID"); err != nil {
 		return err
 	}
@@ -109,6 +112,22 @@ func (a *application) onJobEnd(c *jsonscan.Cursor) error {
 	}
 	a.closeJob(ended)
 	return nil
+}
+
+func readJobResult(c *jsonscan.Cursor) (result, message []byte) {
+	for key := range c.Object {
+		switch string(key) {
+		case "Result":
+			result = c.Bytes()
+		case "Exception":
+			for key := range c.Object {
+				if string(key) == "Message" {
+					message = c.Bytes()
+				}
+			}
+		}
+	}
+	return result, message
 }
 
 func (a *application) closeJob(ended *job) {

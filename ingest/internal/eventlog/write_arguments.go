@@ -18,7 +18,8 @@ var (
 
 // writeArguments returns the arguments of such a command from the plan's text, which is otherwise not read.
 func (a *application) writeArguments(event executionEvent) string {
-	if event.planText == nil || !bareWriteRoot.Match(event.plan) {
+	const rootNameBytes = 256 // a match costs by the length of its text
+	if event.planText == nil || !bareWriteRoot.Match(event.plan[:min(rootNameBytes, len(event.plan))]) {
 		return ""
 	}
 	text := a.cursorAt(event.planText).Text()

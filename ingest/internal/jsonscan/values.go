@@ -120,7 +120,7 @@ func (c *Cursor) unusualInt() schema.Int {
 
 // Ints returns the whole numbers of the next array.
 func (c *Cursor) Ints() []int64 {
-	values := []int64{}
+	values := make([]int64, 0, 2)
 	for range c.Array {
 		if value := c.Int(); value.Known {
 			values = append(values, value.Value)

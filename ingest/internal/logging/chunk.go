@@ -4,13 +4,14 @@ import (
 	"bytes"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/embers/embers/ingest/internal/format"
 	"github.com/embers/embers/ingest/internal/records"
 )
 
 const (
-	chunkBytes   = 1 << 20
+	chunkBytes   = 512 << 10
 	chunkRecords = 4096
 )
 
@@ -26,8 +27,15 @@ type chunk struct {
 	result  chan error
 }
 
+// spareChunks leave their memory to the next file.
+var spareChunks = sync.Pool{New: func() any {
+	return &chunk{decoder: &decoder{}, text: make([]byte, 0, 2*chunkBytes), result: make(chan error, 1)}
+}}
+
 func newChunk(file *format.File) *chunk {
-	return &chunk{decoder: newDecoder(file), result: make(chan error, 1)}
+	taken := spareChunks.Get().(*chunk)
+	*taken.decoder = decoder{file: file, rows: taken.decoder.rows}
+	return taken
 }
 
 func (c *chunk) add(record records.Record) (isFull bool) {

@@ -45,8 +45,6 @@ type parts struct {
 	split                                             split
 }
 
-func newDecoder(file *format.File) *decoder { return &decoder{file: file} }
-
 // decodeWhole adds an entry's rows, or returns errPiece.
 func (d *decoder) decodeWhole(json []byte) error {
 	var row schema.LogEntry

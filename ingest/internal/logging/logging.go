@@ -44,6 +44,7 @@ func read(_ context.Context, file *format.File, out format.Output) error {
 	r.filling.start(out)
 	for _, last := range append(r.decoding, r.filling) {
 		err = cmp.Or(err, r.settle(last))
+		spareChunks.Put(last)
 	}
 	if r.entries == downloadLimit {
 		file.Warn("it has exactly 10,000 entries, the most that the Logs Explorer downloads, " +
@@ -86,7 +87,7 @@ func (r *reader) store(entries []piece) error {
 	if len(entries) == 0 {
 		return nil
 	}
-	decoder := newDecoder(r.file)
+	decoder := &decoder{file: r.file}
 	for _, entry := range entries {
 		if err := decoder.decodePiece(entry); err != nil {
 			r.file.BadLine(entry.line, err)

@@ -16,12 +16,15 @@ var folds = func() (table [256]byte) {
 // AppendFolded appends a key in small letters and without its separators, which
 // makes logName, log_name and "Log Name" one.
 func AppendFolded[Key string | []byte](folded []byte, key Key) []byte {
-	for i := range len(key) {
-		if letter := folds[key[i]]; letter != separator {
-			folded = append(folded, letter)
+	length := len(folded)
+	folded = append(folded, key...)
+	for _, written := range folded[length:] {
+		folded[length] = folds[written]
+		if folds[written] != separator {
+			length++
 		}
 	}
-	return folded
+	return folded[:length]
 }
 
 // isSameKey compares as [AppendFolded] would, but stops at the first difference.

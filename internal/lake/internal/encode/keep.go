@@ -8,7 +8,7 @@ import (
 	"github.com/embers/embers/schema"
 )
 
-const rowsPerBlock = 64
+const rowsPerBlock = 32
 
 // Blocks are memory that one file's rows leave to the next, since fresh memory
 // costs more than filling it does.

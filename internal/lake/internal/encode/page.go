@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/klauspost/compress/zstd"
 	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/compress/zstd"
 	"github.com/parquet-go/parquet-go/encoding/rle"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
@@ -24,11 +24,17 @@ const (
 	maxBoundBytes = 256
 )
 
-var codec = &zstd.Codec{Level: zstd.SpeedFastest}
+// newCompressor has a small window, since the usual one fills 8 MiB for each file under way.
+func newCompressor() *zstd.Encoder {
+	compressor, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20),
+		zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false), zstd.WithZeroFrames(true)) // the options are valid
+	return compressor
+}
 
 // A pager turns vectors into column chunks of one page each, reusing its buffers.
 type pager struct {
 	fetcher
+	compressor                *zstd.Encoder
 	page, encoded, compressed []byte
 	dictionary                []string
 	positions                 map[string]int32
@@ -84,11 +90,10 @@ func (p *pager) appendChunk(
 }
 
 func (p *pager) appendPage(out []byte, chunk *format.ColumnMetaData, header format.PageHeader) []byte {
-	var compressErr error
-	p.compressed, compressErr = codec.Encode(p.compressed, p.page)
+	p.compressed = p.compressor.EncodeAll(p.page, p.compressed[:0])
 	header.UncompressedPageSize, header.CompressedPageSize = int32(len(p.page)), int32(len(p.compressed))
 	head, err := thrift.Marshal(new(thrift.CompactProtocol), &header)
-	p.err = errors.Join(p.err, compressErr, err)
+	p.err = errors.Join(p.err, err)
 	chunk.TotalUncompressedSize += int64(len(head) + len(p.page))
 	chunk.TotalCompressedSize += int64(len(head) + len(p.compressed))
 	return append(append(out, head...), p.compressed...)

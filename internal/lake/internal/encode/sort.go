@@ -44,7 +44,7 @@ func sortedRuns(rows []Row, first, rest []schema.Column) (runs [][]Row) {
 
 // sortRows keeps a leading number or time beside its row, so that few comparisons visit the rows.
 func sortRows(rows []Row, keys []schema.Column) {
-	if len(keys) == 0 || len(rows) < 2 {
+	if slices.IsSortedFunc(rows, func(a, b Row) int { return compare(a, b, keys) }) {
 		return
 	}
 	type rankedRow struct {

@@ -28,7 +28,7 @@ type encoder struct {
 	pending []byte
 }
 
-var encoders = sync.Pool{New: func() any { return new(encoder) }}
+var encoders = sync.Pool{New: func() any { return &encoder{pager: pager{compressor: newCompressor()}} }}
 
 // Write writes rows of a table as one Parquet file, in the order given.
 func Write(out io.Writer, table *schema.Table, rows []Row) error {
