@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -10,14 +9,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"time"
 )
 
-var (
-	appID     = regexp.MustCompile(`"App ID":"([^"]+)"`)
-	timestamp = regexp.MustCompile(`"timestamp":"[^"]+`)
-	insertID  = []byte(`"insertId":"`)
-)
+var appID = regexp.MustCompile(`"App ID":"([^"]+)"`)
 
 // cloneLogs writes each recording many times under new ids, at Spark's zstd level.
 func cloneLogs(folder string, recordings []string, copies int) (files []string, jsonBytes int, _ error) {
@@ -44,35 +38,4 @@ func cloneLogs(folder string, recordings []string, copies int) (files []string, 
 		}
 	}
 	return files, jsonBytes, nil
-}
-
-// cloneLogEntries repeats the constructed fleet's driver output up to a size, under new ids and 2 ms apart.
-func cloneLogEntries(path string, size int) error {
-	sinkFiles, _ := filepath.Glob("testdata/fleet/logging/dataproc.googleapis.com/output/*/*/*/*.json")
-	var entries []byte
-	for _, file := range sinkFiles {
-		content, err := os.ReadFile(file)
-		if err != nil {
-			return err
-		}
-		entries = append(entries, content...)
-	}
-	if len(entries) == 0 {
-		return errors.New("testdata/fleet has no log entries")
-	}
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	out := bufio.NewWriter(file)
-	at := time.Date(2026, 12, 1, 0, 0, 0, 0, time.UTC)
-	for range size/len(entries) + 1 {
-		for entry := range bytes.Lines(entries) {
-			at = at.Add(2 * time.Millisecond)
-			entry = bytes.Replace(entry, insertID, fmt.Appendf(nil, "%s%x", insertID, at.UnixMilli()), 1)
-			// Flush has the error
-			_, _ = out.Write(timestamp.ReplaceAllLiteral(entry, at.AppendFormat(nil, `"timestamp":"`+time.RFC3339Nano)))
-		}
-	}
-	return errors.Join(out.Flush(), file.Close())
 }

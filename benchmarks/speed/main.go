@@ -32,8 +32,6 @@ const twelveFields = `copy (
 	where Event = 'SparkListenerTaskEnd'
 ) to %s (compression zstd)`
 
-const allFields = `copy (from read_json(%s)) to %s (compression zstd)`
-
 func main() {
 	bench.Main(func(scratch, embers string) error {
 		for _, load := range []struct {
@@ -58,11 +56,13 @@ func main() {
 	})
 }
 
+func lakeIn(scratch string) string { return filepath.Join(scratch, "lake") }
+
 func ingestion(scratch, embers, source string) func() error {
 	return func() error {
-		lake, err := os.MkdirTemp(scratch, "lake")
+		err := os.RemoveAll(lakeIn(scratch))
 		if err == nil {
-			_, err = bench.Run(embers, "ingest", source, "--lake", lake)
+			_, err = bench.Run(embers, "ingest", source, "--lake", lakeIn(scratch))
 		}
 		return err
 	}
@@ -106,21 +106,6 @@ func raceEventLogs(scratch, embers, logs string, files []string) error {
 		}
 		report("History Server, warm", replay, times[0])
 	}
-	return nil
-}
-
-func raceCloudLogging(scratch, embers string) error {
-	file := filepath.Join(scratch, "logging.json")
-	if err := cloneLogEntries(file, 1e9); err != nil {
-		return err
-	}
-	times, err := bench.Best(rounds, ingestion(scratch, embers, file), duckDB(scratch, allFields, file))
-	if err != nil {
-		return err
-	}
-	fmt.Println("Cloud Logging, 1000 MB of JSON")
-	report("embers", times[0], times[0])
-	report("DuckDB, all fields", times[1], times[0])
 	return nil
 }
 

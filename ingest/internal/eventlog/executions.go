@@ -65,7 +65,7 @@ func (a *application) onExecutionStart(c *jsonscan.Cursor) error {
 	if err != nil {
 		return err
 	}
-	started := &execution{plan: append(a.reader.sparePlan, event.plan...), metrics: sqlMetrics{}}
+	started := &execution{plan: append(a.reader.sparePlan, event.plan...)}
 	started.row = schema.SQLExecution{
 		ExecutionID: event.id.Value, RootExecutionID: event.rootID, Status: running,
 		Description: a.text(string(event.description), queryBytes), StartedAt: a.see(event.at),
@@ -74,6 +74,8 @@ func (a *application) onExecutionStart(c *jsonscan.Cursor) error {
 	a.reader.sparePlan = nil
 	if root := a.executionOf(event.rootID); root != nil {
 		started.metrics = root.metrics
+	} else {
+		started.metrics = make(sqlMetrics, usualAccumulators)
 	}
 	if event.configs != nil {
 		started.row.ModifiedConfigs = a.readSettings(a.cursorAt(event.configs), map[string]string{})

@@ -8,6 +8,9 @@ import (
 	"github.com/embers/embers/schema"
 )
 
+// usualAccumulators is room for those of a query with a few stages.
+const usualAccumulators = 100
+
 // sqlMetrics are an execution's accumulators, by id.
 type sqlMetrics map[int64]accumulator
 

@@ -139,7 +139,7 @@ func (a *application) readStageEvent(c *jsonscan.Cursor) (_ *stage, info stageIn
 func (a *application) readRDDs(c *jsonscan.Cursor, row *schema.Stage) {
 	const maxNames = 64
 	add := func(names []string, name []byte) []string {
-		if len(name) == 0 || len(names) >= maxNames {
+		if len(name) == 0 || len(names) >= maxNames || among(names, name) != "" {
 			return names
 		}
 		if text := a.text(a.intern(name), nameBytes); !slices.Contains(names, text) {

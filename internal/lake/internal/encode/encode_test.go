@@ -2,6 +2,7 @@ package encode_test
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -149,6 +150,23 @@ func TestSortGoesByTheWholeKey(t *testing.T) {
 	slices.Sort(want)
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestSortTellsApartNeighboursAmongExtremeNumbers(t *testing.T) {
+	ids := []int64{math.MaxInt64, 2, math.MinInt64 + 1, 1, -1, math.MaxInt64 - 1, math.MinInt64, 0}
+	jobs := make([]schema.Job, len(ids))
+	for i, id := range ids {
+		jobs[i] = schema.Job{JobID: id, Name: fmt.Sprint(id)}
+	}
+	table, rows, _ := encode.Rows(jobs)
+	encode.Sort(table, rows)
+	name, _ := table.Column("name")
+	slices.Sort(ids)
+	for i, row := range rows {
+		if got := row.Text(&name); got != fmt.Sprint(ids[i]) {
+			t.Errorf("row %d is %s, want %d", i, got, ids[i])
+		}
 	}
 }
 

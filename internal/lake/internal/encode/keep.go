@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"unsafe"
 
 	"github.com/embers/embers/schema"
 )
@@ -43,13 +44,24 @@ func Keep(table *schema.Table, rows []Row) (blocks Blocks) {
 			taken := blockPools[table].Get().(*block)
 			blocks, copies = append(blocks, taken), taken.rows
 		}
-		for i, row := range some {
-			kept := copies.Index(i)
-			kept.Set(reflect.NewAt(table.RowType, row.start).Elem())
-			some[i].start = kept.Addr().UnsafePointer()
-		}
+		copyInto(copies, some)
 	}
 	return blocks
+}
+
+// copyInto moves neighbouring rows in one piece.
+func copyInto(copies reflect.Value, rows []Row) {
+	rowType := copies.Type().Elem()
+	first, size := copies.UnsafePointer(), rowType.Size()
+	for start, end := 0, 1; end <= len(rows); end++ {
+		if end == len(rows) || uintptr(rows[end].start) != uintptr(rows[end-1].start)+size {
+			reflect.Copy(copies.Slice(start, end), reflect.SliceAt(rowType, rows[start].start, end-start))
+			start = end
+		}
+	}
+	for i := range rows {
+		rows[i].start = unsafe.Add(first, uintptr(i)*size)
+	}
 }
 
 // Release ends the use of the rows in the blocks.

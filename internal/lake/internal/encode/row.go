@@ -46,17 +46,21 @@ func (r Row) Text(column *schema.Column) string { return *field[string](r, colum
 func Size(table *schema.Table, rows []Row) int64 {
 	const samples, bytesPerMapEntry = 32, 128
 	step, sampled := len(rows)/samples+1, 0
-	for i := 0; i < len(rows); i += step {
-		for c := range table.Columns {
-			switch column := &table.Columns[c]; column.Type {
-			case schema.Text:
-				sampled += len(rows[i].Text(column))
-			case schema.TextMap:
-				sampled += bytesPerMapEntry * len(*field[map[string]string](rows[i], column))
-			case schema.IntegerMap:
-				sampled += bytesPerMapEntry * len(*field[map[string]int64](rows[i], column))
-			default:
-			}
+	for c := range table.Columns {
+		column := &table.Columns[c]
+		var sizeIn func(Row) int
+		switch column.Type {
+		case schema.Text:
+			sizeIn = func(row Row) int { return len(row.Text(column)) }
+		case schema.TextMap:
+			sizeIn = func(row Row) int { return bytesPerMapEntry * len(*field[map[string]string](row, column)) }
+		case schema.IntegerMap:
+			sizeIn = func(row Row) int { return bytesPerMapEntry * len(*field[map[string]int64](row, column)) }
+		default:
+			continue
+		}
+		for i := 0; i < len(rows); i += step {
+			sampled += sizeIn(rows[i])
 		}
 	}
 	return int64(len(rows))*int64(table.RowType.Size()) + int64(sampled*min(step, len(rows)))

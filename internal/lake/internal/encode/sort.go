@@ -2,6 +2,7 @@ package encode
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -42,32 +43,34 @@ func sortedRuns(rows []Row, first, rest []schema.Column) (runs [][]Row) {
 	return runs
 }
 
-// sortRows keeps a leading number or time beside its row, so that few comparisons visit the rows.
+// sortRows packs a leading number or time with each row's position. Plain
+// numbers sort several times faster than rows, which only ties have to visit.
 func sortRows(rows []Row, keys []schema.Column) {
-	if slices.IsSortedFunc(rows, func(a, b Row) int { return compare(a, b, keys) }) {
+	byKeys := func(a, b Row) int { return compare(a, b, keys) }
+	if slices.IsSortedFunc(rows, byKeys) {
 		return
 	}
-	type rankedRow struct {
-		rank int64
-		Row
-	}
-	ranked := make([]rankedRow, len(rows))
+	packed := make([]int64, len(rows))
 	for i, row := range rows {
-		ranked[i].Row = row
 		if first := &keys[0]; first.Type == schema.Timestamp {
-			ranked[i].rank = row.Time(first).UnixMicro()
+			packed[i] = row.Time(first).UnixMicro()
 		} else if first.Type == schema.Integer {
-			ranked[i].rank = *field[int64](row, first)
+			packed[i] = *field[int64](row, first)
 		}
 	}
-	slices.SortFunc(ranked, func(a, b rankedRow) int {
-		if a.rank != b.rank {
-			return cmp.Compare(a.rank, b.rank)
+	least, positionBits := slices.Min(packed), bits.Len(uint(len(rows)))
+	droppedBits := max(bits.Len64(uint64(slices.Max(packed)-least))+positionBits-63, 0)
+	for i, rank := range packed {
+		packed[i] = int64(uint64(rank-least)>>droppedBits)<<positionBits | int64(i)
+	}
+	slices.Sort(packed)
+	unsorted := slices.Clone(rows)
+	for start, i := 0, 0; i < len(rows); i++ {
+		rows[i] = unsorted[packed[i]&(1<<positionBits-1)]
+		if i+1 == len(rows) || packed[i+1]>>positionBits != packed[i]>>positionBits {
+			slices.SortFunc(rows[start:i+1], byKeys)
+			start = i + 1
 		}
-		return compare(a.Row, b.Row, keys)
-	})
-	for i := range ranked {
-		rows[i] = ranked[i].Row
 	}
 }
 
