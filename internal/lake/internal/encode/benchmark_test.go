@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress/zstd"
 
 	"github.com/embers/embers/schema"
 )
@@ -56,6 +57,7 @@ func writeByLibrary(table *schema.Table, rows []Row) error {
 	for _, column := range table.Columns {
 		group[column.Name] = parquet.Optional(encodings[column.Type])
 	}
+	codec := &zstd.Codec{Level: zstd.SpeedFastest}
 	writer := parquet.NewWriter(io.Discard, parquet.NewSchema(table.Name, group), parquet.Compression(codec))
 	values := make([]parquet.Value, RowGroupRows)
 	for first := 0; first < len(rows); first += RowGroupRows {
