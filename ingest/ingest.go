@@ -121,7 +121,7 @@ func Run(ctx context.Context, options Options) (Summary, error) {
 	}
 	// By the lake as it was, so that a first ingest pays nothing; and by one shard, so that none works in vain.
 	if err == nil && len(units) > 0 && options.Shard == 0 && before.IsCrowded() {
-		_, err = target.CompactSome(ctx)
+		_, err = target.CompactSome(ctx, before)
 		if err != nil {
 			err = fmt.Errorf("the sources are in the lake, but could not %w", err)
 		}

@@ -52,7 +52,7 @@ func commitAsIngestDoes(ctx context.Context, target *lake.Lake, writer *lake.Wri
 		err = writer.Commit(ctx)
 	}
 	if err == nil && before.IsCrowded() {
-		_, err = target.CompactSome(ctx)
+		_, err = target.CompactSome(ctx, before)
 	}
 	return err
 }

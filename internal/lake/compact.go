@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"time"
 
@@ -18,8 +17,8 @@ const (
 	mergedRows  = 1_000_000
 	// crowdedAt small files in one month of a table make an ingest compact.
 	crowdedAt = 16
-	// passingBytes bounds what an ingest merges in passing.
-	passingBytes = 256 << 20
+	// In passing, an ingest merges passingTimes the rows that it added, or else passingRows.
+	passingTimes, passingRows = 2, 250_000
 	// bytesPerCommit bounds the work that an interrupted compaction loses.
 	bytesPerCommit = 1 << 30
 )
@@ -41,11 +40,33 @@ type merge struct {
 }
 
 // Compact merges small files, and clears away what no command can need any more.
-func (l *Lake) Compact(ctx context.Context) (Compaction, error) { return l.compact(ctx, math.MaxInt64) }
+func (l *Lake) Compact(ctx context.Context) (Compaction, error) {
+	return l.compact(ctx, func(snapshot *Snapshot) []merge { return planMerges(snapshot.Files) })
+}
 
-// CompactSome is Compact with a bound on its work, which goes to the fullest merges first.
-func (l *Lake) CompactSome(ctx context.Context) (Compaction, error) {
-	return l.compact(ctx, passingBytes)
+// CompactSome is Compact with its work in proportion to what was added since an earlier version, so that a small
+// night does not pay for a large one. The work goes to the newest files of the fullest merges.
+func (l *Lake) CompactSome(ctx context.Context, earlier *Snapshot) (Compaction, error) {
+	return l.compact(ctx, func(snapshot *Snapshot) (chosen []merge) {
+		spare := max(passingTimes*(countRows(snapshot.Files)-countRows(earlier.Files)), passingRows)
+		for _, next := range planMerges(snapshot.Files) {
+			for next.rows > spare {
+				oldest := next.inputs[0]
+				next = merge{inputs: next.inputs[1:], bytes: next.bytes - oldest.Bytes, rows: next.rows - oldest.Rows}
+			}
+			if len(next.inputs) > 1 {
+				chosen, spare = append(chosen, next), spare-next.rows
+			}
+		}
+		return chosen
+	})
+}
+
+func countRows(files []File) (rows int64) {
+	for _, file := range files {
+		rows += file.Rows
+	}
+	return rows
 }
 
 // IsCrowded reports whether some month of a table has many small files.
@@ -54,15 +75,15 @@ func (s *Snapshot) IsCrowded() bool {
 	return len(merges) > 0 && len(merges[0].inputs) >= crowdedAt
 }
 
-func (l *Lake) compact(ctx context.Context, budget int64) (done Compaction, _ error) {
+func (l *Lake) compact(ctx context.Context, plan func(*Snapshot) []merge) (done Compaction, _ error) {
 	snapshot, err := l.filledSnapshot(ctx)
 	if err != nil {
 		return done, err
 	}
-	for merges := planMerges(snapshot.Files); len(merges) > 0 && budget > 0; {
+	for merges := plan(snapshot); len(merges) > 0; {
 		var count int
-		for left := min(budget, bytesPerCommit); count < len(merges) && left > 0; count++ {
-			left, budget = left-merges[count].bytes, budget-merges[count].bytes
+		for left := int64(bytesPerCommit); count < len(merges) && left > 0; count++ {
+			left -= merges[count].bytes
 		}
 		if err := l.commitMerges(ctx, merges[:count], &done); err != nil {
 			return done, fmt.Errorf("compact the lake %s: %w", l.location, err)
