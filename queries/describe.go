@@ -20,16 +20,15 @@ func (s *Session) describeAll(ctx context.Context) error {
 	if s.isDescribed {
 		return nil
 	}
-	// A kept view was not parsed, and its columns are described by its inputs.
-	if _, err := s.inOrder(ctx, s.catalog.Names(), nil); err != nil {
-		return err
-	}
 	lists, err := s.listColumns(ctx)
 	if err != nil {
 		return err
 	}
 	var statements strings.Builder
 	for name, columns := range lists {
+		if !s.catalog.IsTable(name) {
+			continue
+		}
 		docs := map[string]string{}
 		for _, column := range columns {
 			docs[column] = s.columnDoc(name, column, lists)
@@ -39,6 +38,12 @@ func (s *Session) describeAll(ctx context.Context) error {
 	_, err = s.db.ExecContext(ctx, statements.String())
 	s.isDescribed = err == nil
 	return err
+}
+
+// allInputs returns some relations and all that they are computed from.
+func (s *Session) allInputs(ctx context.Context, names ...string) ([]string, error) {
+	ordered, err := inOrder(names, isNever, func(name string) ([]string, error) { return s.inputs(ctx, name) })
+	return ordered.names, err
 }
 
 // comments writes the statements that describe a relation and some of its columns.

@@ -3,46 +3,61 @@ package queries
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"regexp"
+	"runtime/debug"
 	"slices"
+	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/embers/embers/internal/cache"
 	"github.com/embers/embers/internal/config"
 	"github.com/embers/embers/internal/duck"
+	"github.com/embers/embers/internal/lake"
 	"github.com/embers/embers/queries/internal/catalog"
+	"github.com/embers/embers/queries/internal/kept"
 )
 
-// keptResults are the views that earlier commands asked for, in a DuckDB file that is named for all that they
-// depend on. Any trouble with that file only means that they are computed again.
+// keptResults are the views that earlier commands computed from the same files, window and config. What holds for
+// longer than that is in groups.go.
 type keptResults struct {
+	*kept.Store
 	cache *cache.Cache
-	// file is empty until the first query in a window.
-	file string
-	// loaded came from the file. asked were named by a query, and so are worth keeping.
-	loaded, asked map[string]bool
+	lake  *lake.Lake
+	// isSharing is [Options.SharesResults].
+	isSharing bool
+	// isVolatile says that a user's rule can change its mind though the lake has not changed.
+	isVolatile bool
+	// hasMutes says that results hold for one day, since a mute may end.
+	hasMutes bool
+	// key begins the name of each view's file. It is empty until the window's first computed view is needed.
+	key string
+	// isThere has the files with that key.
+	isThere map[kept.File]bool
+	// asked are the views that a query has read.
+	asked map[string]bool
 }
 
-// readsOutside finds SQL whose result can change though the lake has not.
+// readsOutside finds SQL that reads the clock or a file.
 var readsOutside = regexp.MustCompile(
 	`(?i)\b(now|today|random|uuid\w*|glob|read_\w+|\w+_scan)\s*\(|current_(date|time|local)|\b(from|join)\s+['"]`)
 
 // openKept returns nil where results cannot be kept.
-func openKept(settings config.Config) *keptResults {
-	set, err := loadRules(settings)
-	isVolatile := func(r *rule) bool { return r.isCustom && readsOutside.MatchString(r.SQL) }
-	if err != nil || slices.ContainsFunc(set, isVolatile) {
-		return nil
-	}
+func (s *Session) openKept(settings config.Config) *keptResults {
 	local, err := cache.Open(settings.CacheDir, settings.CacheBytes)
 	if err != nil {
 		return nil
 	}
-	return &keptResults{cache: local}
+	isVolatile := func(name string) bool {
+		return s.catalog[name].IsCustom && readsOutside.MatchString(s.catalog[name].SQL)
+	}
+	return &keptResults{
+		Store: kept.New(s.db, local), cache: local, lake: s.lake, isSharing: s.options.SharesResults,
+		asked: map[string]bool{}, isVolatile: slices.ContainsFunc(s.catalog.Names(), isVolatile), hasMutes: len(settings.Mutes) > 0,
+	}
 }
 
 // ForgetResults deletes all that this machine has kept of any lake.
@@ -58,102 +73,120 @@ func ForgetResults(configPath string) error {
 	return local.Clear(nil)
 }
 
-// resultsFile names the file for the program, the day (on which a mute may end), the lake's files and every
-// relation's SQL, which holds the window and all that the config sets.
-func (s *Session) resultsFile() (string, error) {
-	path, err := os.Executable()
-	if err != nil {
-		return "", err
+// program tells this build from others, in the same way on every machine.
+var program = sync.OnceValue(func() string {
+	build, _ := debug.ReadBuildInfo()
+	path, _ := os.Executable()
+	if file, err := os.Stat(path); err == nil {
+		return fmt.Sprintln(build, file.Size())
 	}
-	program, err := os.Stat(path)
-	if err != nil {
-		return "", err
-	}
+	return fmt.Sprintln(build)
+})
+
+// recipe is a key for the program, the SQL of some relations, and whatever else their results depend on.
+func (s *Session) recipe(names []string, others ...string) string {
 	hash := sha256.New()
-	fmt.Fprintln(hash, path, program.Size(), program.ModTime().UnixNano(), time.Now().UTC().Format(time.DateOnly))
+	fmt.Fprintln(hash, program(), others)
+	for _, name := range slices.Sorted(slices.Values(names)) {
+		fmt.Fprintf(hash, "%s %d %s", name, len(s.catalog[name].SQL), s.catalog[name].SQL)
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)[:16])
+}
+
+// windowKey covers the lake's files and every relation's SQL, which holds the window and all that the config sets.
+func (s *Session) windowKey() string {
+	var others []string
 	for _, file := range s.snapshot.Files {
-		fmt.Fprintln(hash, file.Name)
+		others = append(others, file.Name+file.SHA256)
 	}
-	for _, name := range s.catalog.Names() {
-		if !s.catalog[name].IsDefined {
-			fmt.Fprintf(hash, "%s %d %s", name, len(s.catalog[name].SQL), s.catalog[name].SQL)
-		}
+	if s.kept.hasMutes {
+		others = append(others, s.openedAt.UTC().Format(time.DateOnly))
 	}
-	return fmt.Sprintf("%x.results", hash.Sum(nil)), nil
+	isDefined := func(name string) bool { return s.catalog[name].IsDefined }
+	return s.recipe(slices.DeleteFunc(s.catalog.Names(), isDefined), others...)
 }
 
-// loadKept takes in the kept results, once in each window.
-func (s *Session) loadKept(ctx context.Context) {
-	if s.kept == nil || s.kept.file != "" {
-		return
-	}
-	s.kept.loaded, s.kept.asked = map[string]bool{}, map[string]bool{}
-	s.kept.file, _ = s.resultsFile()
-	path, isKept := s.kept.cache.Find(s.kept.file)
-	if !isKept {
-		return
-	}
-	err := s.withAttached(ctx, path, "read_only", func() error {
-		tables, err := duck.Collect[struct{ Name string }](ctx, s.db,
-			"select table_name as name from duckdb_tables() where database_name = 'kept'")
-		for _, table := range tables {
-			name := duck.Identifier(table.Name)
-			if _, err := s.db.ExecContext(ctx, "create or replace table "+name+" as from kept."+name); err != nil {
-				return err
-			}
-			s.kept.loaded[table.Name], s.made[table.Name] = true, true
-		}
-		return err
-	})
-	if err != nil {
-		s.kept.cache.Remove(s.kept.file)
-	}
+// longSQL is the length from which a table of settings takes longer to parse than to read from a file.
+const longSQL = 4096
+
+// isWorthKeeping says whether a relation is kept with the window's results.
+func (s *Session) isWorthKeeping(name string) bool {
+	relation := s.catalog[name]
+	return s.kept != nil && !s.kept.isVolatile && relation.Kind == catalog.Computed && !s.isGrouped(name) &&
+		(!relation.IsSource || len(relation.SQL) > longSQL)
 }
 
-// noteAsked marks the computed views that a query reads, itself or through lazy views and macros.
+// keptFile returns the file for a view's rows, and whether it is there.
+func (s *Session) keptFile(name string) (_ kept.File, isKept bool) {
+	if !s.isWorthKeeping(name) {
+		return "", false
+	}
+	if s.kept.key == "" {
+		s.kept.key, s.kept.isThere = s.windowKey(), map[kept.File]bool{}
+		for _, file := range s.kept.List(s.kept.key) {
+			s.kept.isThere[file] = true
+		}
+	}
+	file := kept.Named(s.kept.key, name)
+	return file, s.kept.isThere[file]
+}
+
+// noteAsked marks the views that a query reads, itself or through lazy views and macros.
 func (s *Session) noteAsked(names []string) {
 	for _, name := range names {
-		switch {
-		case s.kept == nil:
-		case s.catalog[name].Kind == catalog.Computed:
-			s.kept.asked[name] = true
-		default:
-			s.noteAsked(s.namedBy(s.parsed[name]))
+		if s.kept == nil {
+			return
+		}
+		s.kept.asked[name] = true
+		if s.catalog[name].Kind != catalog.Computed {
+			s.noteAsked(s.madeFrom[name])
 		}
 	}
 }
 
-// saveKept writes the results of this window, if it has any new ones, and lets go of those that were loaded.
+// saveKept keeps the views that this session had to compute, but for the steps on the way to them, which are
+// larger. If it cannot, the next command computes them too.
 func (s *Session) saveKept() {
-	if s.kept == nil || s.kept.file == "" {
+	if s.kept == nil || s.kept.key == "" {
 		return
 	}
-	ctx, kept := context.Background(), s.kept
-	maps.Copy(kept.asked, kept.loaded)
-	if len(kept.asked) > len(kept.loaded) {
-		_ = kept.cache.Add(kept.file, func(path string) error {
-			return s.withAttached(ctx, path, "block_size 16384", func() error {
-				script := ""
-				for name := range kept.asked {
-					script += fmt.Sprintf("create table kept.%s as from %[1]s;", duck.Identifier(name))
-				}
-				_, err := s.db.ExecContext(ctx, script+"checkpoint kept")
-				return err
+	var writing errgroup.Group
+	writing.SetLimit(stepsAtOnce(s.boundRows()))
+	for name, form := range s.made {
+		isWanted := s.kept.asked[name] || s.catalog[name].IsPromised || s.groups[name] != nil
+		if file, isKept := s.keptFile(name); isWanted && form == asTable && file != "" && !isKept {
+			writing.Go(func() error {
+				return s.kept.Write(context.Background(), file, map[string]string{name: "from " + duck.Identifier(name)})
 			})
-		})
+		}
 	}
-	kept.file = ""
-	for name := range kept.loaded {
-		s.forget(name)
-	}
+	_ = writing.Wait()
 }
 
-func (s *Session) withAttached(ctx context.Context, path, options string, use func() error) error {
-	_, err := s.db.ExecContext(ctx, fmt.Sprintf("attach %s as kept (type duckdb, %s)", duck.Quote(path), options))
-	if err != nil {
-		return err
+// releaseKept forgets all that came from kept files, and returns those.
+func (s *Session) releaseKept() []kept.File {
+	if s.kept == nil {
+		return nil
 	}
-	err = use()
-	_, detachErr := s.db.ExecContext(context.WithoutCancel(ctx), "detach kept")
-	return errors.Join(err, detachErr)
+	for name := range s.made {
+		if s.kept.isThere[kept.Named(s.kept.key, name)] || s.groups[name] != nil {
+			s.forget(name)
+		}
+	}
+	s.kept.key, s.kept.isThere = "", nil
+	return s.kept.DetachAll()
+}
+
+// stopKeeping has the session compute everything itself from here on.
+func (s *Session) stopKeeping(ctx context.Context, isDamaged bool) {
+	if s.kept == nil {
+		return
+	}
+	for _, file := range s.releaseKept() {
+		if isDamaged {
+			s.kept.discard(ctx, file)
+		}
+	}
+	s.kept.cache.Close()
+	s.kept = nil
 }

@@ -1,89 +1,286 @@
 package queries_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/embers/embers/ingest"
+	"github.com/embers/embers/internal/bucket/buckettest"
+	"github.com/embers/embers/internal/config"
+	"github.com/embers/embers/internal/lake"
 	"github.com/embers/embers/internal/laketest"
 	"github.com/embers/embers/queries"
 )
 
+// keeper is a lake with a cache of its own.
+type keeper struct {
+	*testing.T
+	queries.Options
+	cacheDir string
+}
+
+func newKeeper(t *testing.T, location string) *keeper {
+	k := &keeper{T: t, cacheDir: t.TempDir()}
+	k.Options = queries.Options{Lake: location, Config: filepath.Join(t.TempDir(), "embers.yaml"), KeepsResults: true}
+	k.configure("")
+	return k
+}
+
+func (k *keeper) must(err error) {
+	k.Helper()
+	if err != nil {
+		k.Fatal(err)
+	}
+}
+
+func (k *keeper) configure(text string) {
+	k.must(os.WriteFile(k.Config, []byte("cache_dir: "+k.cacheDir+"\n"+text), 0o666))
+}
+
+func (k *keeper) ingest(sources ...string) {
+	_, err := ingest.Run(k.Context(), ingest.Options{Sources: sources, Lake: k.Lake, Config: k.Config})
+	k.must(err)
+}
+
+func (k *keeper) open(options queries.Options) *queries.Session {
+	session, err := queries.Open(k.Context(), options)
+	k.must(err)
+	return session
+}
+
+func (k *keeper) lines(query string) []string {
+	session := k.open(k.Options)
+	defer session.Close()
+	return laketest.Lines(k, session, query)
+}
+
+func (k *keeper) keptFiles() []string {
+	files, _ := filepath.Glob(filepath.Join(k.cacheDir, "*", "*.results"))
+	return files
+}
+
+func (k *keeper) damage(file string, spoil func([]byte) []byte) {
+	content, err := os.ReadFile(file)
+	k.must(errors.Join(err, os.WriteFile(file, spoil(content), 0o666)))
+}
+
+func cutShort(content []byte) []byte { return content[:len(content)/2] }
+
+// scramble spares the header, so that the file opens.
+func scramble(content []byte) []byte {
+	for i := len(content) / 4; i < len(content)/2; i += 1000 {
+		content[i]++
+	}
+	return content
+}
+
+var fraction = regexp.MustCompile(`\d+\.\d+(e-?\d+)?`)
+
+// answers has the rows of all that is kept, and of what users read. A sum's last digits depend on the order of rows.
+func (k *keeper) answers(options queries.Options) map[string][]string {
+	session := k.open(options)
+	defer session.Close()
+	answers := map[string][]string{}
+	for _, view := range append(session.KeptViews(), "runs", "findings", "run_logs") {
+		if view == "filed_digests" || view == "log_streams" || strings.HasPrefix(view, "claims_of_") {
+			continue // they show in the others
+		}
+		for _, line := range laketest.Lines(k, session, "select entry::varchar from "+view+" as entry") {
+			answers[view] = append(answers[view], fraction.ReplaceAllStringFunc(line, func(text string) string {
+				number, _ := strconv.ParseFloat(text, 64)
+				return fmt.Sprintf("%.5f", number+1e-9)
+			}))
+		}
+		slices.Sort(answers[view])
+	}
+	return answers
+}
+
+// fleetFiles returns the sample fleet's bills, and its other files.
+func fleetFiles(t *testing.T) (bills, others []string) {
+	err := filepath.WalkDir(laketest.Testdata("fleet"), func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case strings.HasPrefix(entry.Name(), "bill"):
+			bills = append(bills, path)
+		case !entry.IsDir() || strings.HasPrefix(entry.Name(), "eventlog_v2_"):
+			others = append(others, path)
+		default:
+			return nil
+		}
+		if entry.IsDir() {
+			return fs.SkipDir
+		}
+		return nil
+	})
+	if err != nil || len(bills) == 0 {
+		t.Fatalf("%d bills: %v", len(bills), err)
+	}
+	return bills, others
+}
+
 func TestKeptResultsChangeNoAnswer(t *testing.T) {
 	t.Parallel()
-	lake, folder := lakeOf(t, map[string]string{"0": batch(0, "first", 0, time.Hour, nil)}), t.TempDir()
-	config := filepath.Join(folder, "embers.yaml")
-	configure := func(usd int) {
-		text := fmt.Sprintf("cache_dir: %s\nprices: [{item: dcu_standard, usd: %d}]", folder, usd)
-		if err := os.WriteFile(config, []byte(text), 0o666); err != nil {
-			t.Fatal(err)
-		}
+	k, random := newKeeper(t, filepath.Join(t.TempDir(), "lake")), rand.New(rand.NewPCG(1, 2))
+	bills, files := fleetFiles(t)
+	random.Shuffle(len(files), func(i, j int) { files[i], files[j] = files[j], files[i] })
+	upkeep := func(do func(*lake.Lake) error) {
+		opened, err := lake.Open(t.Context(), k.Lake, config.Engine{})
+		k.must(err)
+		k.must(errors.Join(do(opened), opened.Close()))
 	}
-	kept := func() []string {
-		files, _ := filepath.Glob(filepath.Join(folder, "*", "*.results"))
-		return files
-	}
-	ask := func(keepsResults bool) []string {
-		session, err := queries.Open(t.Context(), queries.Options{Lake: lake, Config: config, KeepsResults: keepsResults})
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer session.Close()
-		return laketest.Lines(t, session, "select name, labels, started_at, cost_usd from run_facts order by 1")
-	}
-	random := rand.New(rand.NewPCG(1, 2))
-	damage := func(spoil func([]byte) []byte) {
-		for _, file := range kept() {
-			content, _ := os.ReadFile(file)
-			_ = os.WriteFile(file, spoil(content), 0o666)
-		}
-	}
+	anyKept := func() string { return k.keptFiles()[random.IntN(len(k.keptFiles()))] }
 	steps := []func(){
-		func() { configure(2) },
+		func() { k.ingest(files[:15]...) },
+		func() { k.ingest(files[15:30]...) },
+		func() { k.ingest(files[30:60]...) },
+		func() { k.ingest(bills...) },
+		func() { k.Since = time.Date(2026, 12, 9, 0, 0, 0, 0, time.UTC) },
+		func() { k.configure("prices: [{item: dcu_standard, usd: 2}]\nthresholds: {skew: {min_slowdown: 50}}") },
+		func() { k.damage(anyKept(), cutShort); k.must(os.Remove(anyKept())) },
 		func() {
-			record := laketest.Folder(t, map[string]string{"1": batch(1, "second", time.Hour, time.Hour, nil)})
-			if _, err := ingest.Run(t.Context(), ingest.Options{Sources: []string{record}, Lake: lake}); err != nil {
-				t.Fatal(err)
-			}
-		},
-		func() { damage(func(content []byte) []byte { return content[:len(content)/2] }) },
-		func() {
-			damage(func(content []byte) []byte {
-				for i := 3 << 12; i < len(content); i += 1000 {
-					content[i]++
-				}
-				return content
+			upkeep(func(opened *lake.Lake) error {
+				_, err := opened.Prune(t.Context(), lake.PruneOptions{Before: time.Date(2026, 12, 4, 0, 0, 0, 0, time.UTC)})
+				return err
 			})
+		},
+		func() {
+			upkeep(func(opened *lake.Lake) error { _, err := opened.Compact(t.Context()); return err })
+		},
+		func() { // a command is stopped on its way
+			ctx, stop := context.WithTimeout(t.Context(), time.Duration(500+random.IntN(1500))*time.Millisecond)
+			defer stop()
+			session := k.open(k.Options)
+			defer session.Close()
+			if rows, err := session.QueryContext(ctx, "from findings"); err == nil {
+				k.must(errors.Join(rows.Err(), rows.Close()))
+			}
 		},
 	}
 	random.Shuffle(len(steps), func(i, j int) { steps[i], steps[j] = steps[j], steps[i] })
-	configure(1)
-	ask(true)
+	k.ingest(files[60:]...)
+	k.answers(k.Options)
 	for i, step := range steps {
 		step()
-		want := ask(false)
-		for range 2 {
-			got := ask(true)
-			if !slices.Equal(got, want) {
-				t.Errorf("after step %d: got %q, want %q", i, got, want)
+		if i%3 != 0 || i == 0 {
+			continue
+		}
+		plain := k.Options
+		plain.KeepsResults = false
+		want, got := k.answers(plain), k.answers(k.Options)
+		if len(want["findings"]) == 0 {
+			t.Fatal("there is no finding to compare")
+		}
+		for view, lines := range want {
+			if !slices.Equal(got[view], lines) {
+				isSame := func(line string) bool { return slices.Contains(lines, line) }
+				t.Errorf("after step %d, %s has %d rows for %d, and these of its own: %.1500q",
+					i, view, len(got[view]), len(lines), slices.DeleteFunc(got[view], isSame))
 			}
 		}
 	}
+}
 
-	// With the records' files gone, only the kept result can answer.
-	want := ask(true)
-	if err := os.RemoveAll(filepath.Join(lake, "platform_runs")); err != nil {
-		t.Fatal(err)
+func TestTroubleWithTheCacheCostsOnlyTime(t *testing.T) {
+	t.Parallel()
+	const query = "select entry::varchar from app_settings as entry union all from (select platform from platforms) order by 1"
+	k := newKeeper(t, laketest.Ingest(t, laketest.Testdata("recorded")))
+	want := k.lines(query)
+	for trouble, cause := range map[string]func(){
+		"cut short": func() {
+			for _, file := range k.keptFiles() {
+				k.damage(file, cutShort)
+			}
+		},
+		"scrambled": func() {
+			for _, file := range k.keptFiles() {
+				k.damage(file, scramble)
+			}
+		},
+		"short of its segments": func() {
+			for _, file := range k.keptFiles() {
+				if strings.Count(filepath.Base(file), "-") > 2 {
+					k.must(os.Remove(file))
+				}
+			}
+		},
+	} {
+		k.lines(query)
+		cause()
+		var both sync.WaitGroup
+		for range 2 {
+			both.Go(func() {
+				if got := k.lines(query); !slices.Equal(got, want) {
+					t.Errorf("with a cache that is %s: got %q, want %q", trouble, got, want)
+				}
+			})
+		}
+		both.Wait()
 	}
-	if got := ask(true); !slices.Equal(got, want) {
+
+	k.must(queries.ForgetResults(k.Config))
+	k.configure("cache_bytes: 1")
+	if got := k.lines(query); !slices.Equal(got, want) || len(k.keptFiles()) > 0 {
+		t.Errorf("with no room: got %q, want %q; kept %q", got, want, k.keptFiles())
+	}
+}
+
+func TestAKeptResultAnswersWithoutTheLakesFiles(t *testing.T) {
+	t.Parallel()
+	const query = "select name, cost_usd from run_facts"
+	k := newKeeper(t, lakeOf(t, map[string]string{"0": batch(0, "first", 0, time.Hour, nil)}))
+	want := k.lines(query)
+	k.must(os.RemoveAll(filepath.Join(k.Lake, "platform_runs")))
+	if got := k.lines(query); len(got) != 1 || !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if err := queries.ForgetResults(config); err != nil || len(kept()) > 0 {
-		t.Errorf("%v are left: %v", kept(), err)
+}
+
+func TestTheNextNightOnAnEmptyDiskComputesOnlyItsOwnRuns(t *testing.T) {
+	location := buckettest.Start(t, "gs").Upload(t, t.TempDir(), "lake")
+	night := func(logs ...string) map[string]int {
+		k := newKeeper(t, location)
+		k.SharesResults = true
+		for _, name := range logs {
+			k.ingest(laketest.Recorded(name))
+		}
+		session := k.open(k.Options)
+		defer session.Close()
+		laketest.Lines(t, session, "select count(*) from runs")
+		return session.Segments("outcomes_per_run")
+	}
+	first, next := night("skewed-join", "healthy-aggregate"), night("executor-killed")
+	for file, used := range next {
+		if want := max(first[file], 1); used != want || len(next) != 2 {
+			t.Errorf("the first night used %v, and the next %v", first, next)
+		}
+	}
+
+	opened, err := lake.Open(t.Context(), location, config.Engine{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer opened.Close()
+	if names, _ := opened.Results(t.Context()); len(names) == 0 {
+		t.Error("the lake has no results")
+	}
+	if _, err := ingest.Redact(t.Context(), location, ""); err != nil {
+		t.Fatal(err)
+	}
+	if names, err := opened.Results(t.Context()); err != nil || len(names) > 0 {
+		t.Errorf("a redaction left %q: %v", names, err)
 	}
 }

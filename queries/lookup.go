@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/embers/embers/internal/config"
 	"github.com/embers/embers/internal/duck"
 	"github.com/embers/embers/internal/lake"
 	"github.com/embers/embers/internal/sqlfile"
@@ -50,6 +51,12 @@ func (s *Session) narrowTo(ctx context.Context, run string, lookBack time.Durati
 	if err != nil {
 		return "", err
 	}
+	// A name that many weeks have is most likely a cohort's, and to try it as a run's would take all those weeks.
+	if spans[0].LastAt.Sub(spans[0].FirstAt) > sizingHistory {
+		if latestID, _ := s.latestOf(ctx, run); latestID != "" && latestID != run {
+			return s.narrowTo(ctx, latestID, lookBack)
+		}
+	}
 	// A run that only log entries tell of is in neither table, and takes the whole lake.
 	var since, until time.Time
 	if span := spans[0]; !span.FirstAt.IsZero() {
@@ -58,16 +65,20 @@ func (s *Session) narrowTo(ctx context.Context, run string, lookBack time.Durati
 			since, until = since.Add(-max(lookBack, sizingHistory)), until.Add(sizingHistory)
 		}
 	}
+	if s.startsAfterAny(since) {
+		if runID, err := s.findInReport(ctx, run, spans[0].FirstAt, lookBack); runID != "" || err != nil {
+			return runID, err
+		}
+	}
 	s.setWindow(s.widened(since, until))
-	matches, err := duck.Collect[struct{ RunID, Label string }](ctx, s, lookups.SQL("named_runs"), run)
+	matches, err := duck.Collect[namedRun](ctx, s, lookups.SQL("named_runs"), run)
 	switch {
 	case err != nil:
 		return "", err
 	case len(matches) == 1 && run != "":
 		return matches[0].RunID, nil
 	}
-	newest := latestIn(s.snapshot, s.ingestedAt().Add(marginBefore), schema.Apps, schema.PlatformRuns)
-	latestID, err := s.findRun(ctx, "latest_of_cohort", run, newest)
+	latestID, err := s.latestOf(ctx, run)
 	switch {
 	case err != nil:
 		return "", err
@@ -84,9 +95,43 @@ func (s *Session) narrowTo(ctx context.Context, run string, lookBack time.Durati
 		run, len(matches), listed.String())
 }
 
-// findRun returns the run that a lookup gives, or "". It tries the weeks before a time, and then the whole lake.
-func (s *Session) findRun(ctx context.Context, lookup, argument string, near time.Time) (string, error) {
-	for _, since := range []time.Time{near.Add(-sizingHistory), {}} {
+// findInReport narrows to the report's window if that serves as well as the run's own, since it is likely to be
+// kept, and returns the run's id. It serves for a run of its last week that has an earlier run of its job there.
+// With no history wanted, the run's own window is so small that only a kept one is better.
+func (s *Session) findInReport(ctx context.Context, run string, at time.Time, lookBack time.Duration) (string, error) {
+	since, err := s.reportStart(ctx)
+	if err != nil {
+		return "", err
+	}
+	s.setWindow(since, time.Time{})
+	if lookBack > 0 && at.Before(since.AddDate(0, 0, config.ReportDays-7)) {
+		return "", nil
+	}
+	if lookBack == 0 && (at.Before(since) || s.kept == nil || len(s.kept.List(s.windowKey())) == 0) {
+		return "", nil
+	}
+	matches, err := duck.Collect[namedRun](ctx, s, lookups.SQL("named_runs"), run)
+	if err != nil || len(matches) != 1 || run == "" || lookBack > 0 && !matches[0].HasEarlier {
+		return "", err
+	}
+	return matches[0].RunID, nil
+}
+
+// namedRun is a row of lookups/named_runs.sql.
+type namedRun struct {
+	RunID, Label string
+	HasEarlier   bool
+}
+
+// latestOf returns the latest run of a cohort, or "".
+func (s *Session) latestOf(ctx context.Context, cohort string) (string, error) {
+	since, _ := s.reportStart(ctx) // with an error, the lookup finds nothing or meets it too
+	return s.findRun(ctx, "latest_of_cohort", cohort, since)
+}
+
+// findRun returns the run that a lookup gives, or "". It tries from a time on, and then the whole lake.
+func (s *Session) findRun(ctx context.Context, lookup, argument string, from time.Time) (string, error) {
+	for _, since := range []time.Time{from, {}} {
 		s.setWindow(since, time.Time{})
 		found, err := duck.Collect[struct{ RunID string }](ctx, s, lookups.SQL(lookup), argument)
 		if err != nil {
@@ -106,42 +151,11 @@ func LastGoodRun(ctx context.Context, options Options, run string) (goodID, runI
 		return "", "", err
 	}
 	defer session.Close()
-	goodID, err = session.findRun(ctx, "last_good_run", runID, session.options.Since)
+	goodID, err = session.findRun(ctx, "last_good_run", runID, session.options.Since.Add(-sizingHistory))
 	if err == nil && goodID == "" {
 		err = fmt.Errorf("no run of the same job succeeded before %s; name two runs", units.Printable(run))
 	}
 	return goodID, runID, err
-}
-
-// widened returns a window in whole days, with no bound where the lake has nothing beyond it. Questions on
-// neighbouring runs then share a window, and so their kept results.
-func (s *Session) widened(since, until time.Time) (time.Time, time.Time) {
-	const day = 24 * time.Hour
-	var from, to time.Time
-	for _, file := range s.snapshot.Files {
-		if file.Table == schema.Sources.Name {
-			continue
-		}
-		if file.MinAt.Before(since) {
-			from = since.Truncate(day)
-		}
-		if !until.IsZero() && !file.MaxAt.Before(until) {
-			to = until.Truncate(day).Add(day)
-		}
-	}
-	return from, to
-}
-
-// setWindow makes the session work out everything anew, for another window.
-func (s *Session) setWindow(since, until time.Time) {
-	if since.Equal(s.options.Since) && until.Equal(s.options.Until) {
-		return
-	}
-	s.options.Since, s.options.Until = since, until
-	s.define(s.scopeRelation())
-	for _, table := range schema.Tables() {
-		s.forget(table.Name)
-	}
 }
 
 // Newest returns a time just after the start of the lake's newest run, or [ErrNoRuns].
@@ -151,14 +165,32 @@ func Newest(ctx context.Context, options Options) (time.Time, error) {
 		return time.Time{}, err
 	}
 	defer session.Close()
-	limit := session.ingestedAt().Add(marginBefore)
-	newest := latestIn(session.snapshot, limit, schema.Apps, schema.PlatformRuns)
-	session.setWindow(newest.AddDate(0, -1, 0), time.Time{})
-	found, err := duck.Collect[struct{ At time.Time }](ctx, session, lookups.SQL("newest"))
+	return session.newest(ctx)
+}
+
+// OpenLikeReport opens the window of the nightly report, whose results are the likeliest to be kept.
+func OpenLikeReport(ctx context.Context, options Options) (*Session, error) {
+	session, err := Open(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	since, err := session.reportStart(ctx)
+	if err != nil {
+		return nil, errors.Join(err, session.Close())
+	}
+	session.setWindow(since, time.Time{})
+	return session, nil
+}
+
+func (s *Session) newest(ctx context.Context) (time.Time, error) {
+	limit := s.ingestedAt().Add(marginBefore)
+	newest := latestIn(s.snapshot, limit, schema.Apps, schema.PlatformRuns)
+	s.setWindow(newest.AddDate(0, -1, 0), time.Time{})
+	found, err := duck.Collect[struct{ At time.Time }](ctx, s, lookups.SQL("newest"))
 	if err != nil {
 		return newest, err
 	}
-	newest = cmp.Or(found[0].At, latestIn(session.snapshot, limit, schema.LogEntries))
+	newest = cmp.Or(found[0].At, latestIn(s.snapshot, limit, schema.LogEntries))
 	if newest.IsZero() {
 		return newest, ErrNoRuns
 	}

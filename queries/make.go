@@ -11,7 +11,17 @@ import (
 
 	"github.com/embers/embers/internal/duck"
 	"github.com/embers/embers/queries/internal/catalog"
+	"github.com/embers/embers/queries/internal/kept"
 	"github.com/embers/embers/queries/internal/statement"
+)
+
+// form is what a relation is in DuckDB.
+type form string
+
+const (
+	asTable form = "table"
+	asView  form = "view"
+	asMacro form = "macro"
 )
 
 // Define adds a view for this session's queries to read, or changes one that it added. What was
@@ -26,24 +36,77 @@ func (s *Session) define(relation catalog.Relation) {
 	if s.catalog[relation.Name].SQL != relation.SQL {
 		if !relation.IsDefined {
 			s.saveKept()
+			s.releaseKept()
 		}
+		s.forget(relation.Name)
 		s.catalog.Add(relation)
 		delete(s.parsed, relation.Name)
-		s.forget(relation.Name)
 	}
 }
 
 // forget has a relation, and all that read it, made anew when they are next needed.
 func (s *Session) forget(name string) {
+	form, isMade := s.made[name]
+	if !isMade {
+		return
+	}
 	delete(s.made, name)
-	for reader, parsed := range s.parsed {
-		if s.made[reader] && slices.Contains(s.namedBy(parsed), name) {
+	s.drop(name, form)
+	for reader := range s.made {
+		if slices.Contains(s.madeFrom[reader], name) {
 			s.forget(reader)
 		}
 	}
 }
 
-// prepare makes what a query reads, and refuses a query that would do more than read.
+// drop lets a relation come back in another form. If it cannot be dropped, that will report the reason.
+func (s *Session) drop(name string, form form) {
+	_, _ = s.db.ExecContext(context.Background(), fmt.Sprintf("drop %s if exists %s", form, duck.Identifier(name)))
+}
+
+// reading makes what a query reads and then runs it. It refuses a query that would do more than read.
+func (s *Session) reading(ctx context.Context, query string, run func() error) error {
+	const maxTries = 5
+	for tries := 1; ; tries++ {
+		err := s.prepare(ctx, query)
+		if err == nil {
+			err = run()
+		}
+		if ctx.Err() != nil || tries == maxTries || !hasType(err, duckdb.ErrorTypeIO) && !errors.Is(err, errKeeping) {
+			return duck.AboutLimits(err)
+		}
+		s.mend(ctx, err, tries)
+	}
+}
+
+// mend follows the files that a commit has moved to the trash, where they can still be read. If that
+// has not helped, a kept file is at fault.
+func (s *Session) mend(ctx context.Context, err error, tries int) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for name := range s.made {
+		if isStored(name) {
+			_, _ = s.create(ctx, name) // the next try meets the same error
+		}
+	}
+	switch isUnreadable := hasType(err, duckdb.ErrorTypeIO); {
+	case errors.Is(err, errSegmentGone):
+		for name := range s.groups {
+			if s.made[name] == "" && s.kept != nil {
+				delete(s.kept.isThere, kept.Named(s.kept.key, name))
+				s.drop(name, asView)
+			}
+		}
+	case tries > 1 || !isUnreadable:
+		s.stopKeeping(ctx, isUnreadable)
+	}
+}
+
+func hasType(err error, errorType duckdb.ErrorType) bool {
+	failure, isDuckDBs := errors.AsType[*duckdb.Error](err)
+	return isDuckDBs && failure.Type == errorType
+}
+
 func (s *Session) prepare(ctx context.Context, query string) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -51,15 +114,13 @@ func (s *Session) prepare(ctx context.Context, query string) error {
 	if err != nil {
 		return err
 	}
-	s.loadKept(ctx)
 	if parsed.ListsTables {
+		s.stopKeeping(ctx, false) // or the kept files' tables would be listed too
 		return s.describeAll(ctx)
 	}
-	if err := s.make(ctx, s.namedBy(parsed)); err != nil {
-		return err
-	}
+	err = s.make(ctx, s.namedBy(parsed))
 	s.noteAsked(s.namedBy(parsed))
-	return nil
+	return err
 }
 
 // namedBy returns the relations that a statement reads or calls.
@@ -78,112 +139,89 @@ func (s *Session) namedBy(parsed statement.Statement) []string {
 	return names
 }
 
-// parsedSelects has the statement of each select, since a command may open several sessions.
+// parsedSelects has the statement of each built-in select, since a command may open several sessions.
 var parsedSelects sync.Map
 
-// inputs returns the relations that one relation reads or calls.
+// inputs returns the relations that one relation's SQL reads or calls.
 func (s *Session) inputs(ctx context.Context, name string) ([]string, error) {
-	if s.catalog[name].IsSource {
+	relation := s.catalog[name]
+	if relation.IsSource {
 		return nil, nil
 	}
-	query := s.catalog[name].Select()
-	known, isKnown := parsedSelects.Load(query)
+	known, isKnown := parsedSelects.Load(relation.Select())
 	if !isKnown {
-		parsed, err := statement.Parse(ctx, s.db, query, s.catalog.IsMacro)
+		parsed, err := statement.Parse(ctx, s.db, relation.Select(), s.catalog.IsMacro)
 		if err != nil {
 			return nil, fmt.Errorf("compute %s: %w", name, err)
 		}
-		known, _ = parsedSelects.LoadOrStore(query, parsed)
+		known = parsed
+		if !relation.IsDefined {
+			parsedSelects.Store(relation.Select(), parsed)
+		}
 	}
 	s.parsed[name] = known.(statement.Statement)
 	return s.namedBy(s.parsed[name]), nil
 }
 
-// inOrder returns the named relations and all that they need, each after its inputs. It stops at those in done.
-func (s *Session) inOrder(ctx context.Context, names []string, done map[string]bool) ([]string, error) {
-	var ordered []string
-	var visit func(names, readers []string) error
-	visit = func(names, readers []string) error {
-		for _, name := range names {
-			if at := slices.Index(readers, name); at >= 0 {
-				return fmt.Errorf("%s reads itself, through %v", name, readers[at+1:])
-			}
-			if done[name] || slices.Contains(ordered, name) {
-				continue
-			}
-			inputs, err := s.inputs(ctx, name)
-			if err != nil {
-				return err
-			}
-			if err := visit(inputs, append(readers, name)); err != nil {
-				return err
-			}
-			ordered = append(ordered, name)
-		}
-		return nil
+// prerequisites returns what must be made before a relation, which is less than its inputs if it was kept.
+func (s *Session) prerequisites(ctx context.Context, name string) ([]string, error) {
+	switch _, isKept := s.keptFile(name); {
+	case isKept:
+		return nil, nil
+	case s.groups[name] != nil:
+		return s.groups[name].prerequisites(ctx)
+	case s.isGrouped(name):
+		return []string{s.groupOf(s.catalog[name])}, nil
 	}
-	err := visit(names, nil)
-	return ordered, err
+	return s.inputs(ctx, name)
 }
 
 func (s *Session) make(ctx context.Context, names []string) error {
-	ordered, err := s.inOrder(ctx, names, s.made)
+	isMade := func(name string) bool { return s.made[name] != "" }
+	ordered, err := inOrder(names, isMade, func(name string) ([]string, error) { return s.prerequisites(ctx, name) })
 	if err != nil {
 		return err
 	}
-	for _, name := range ordered {
-		create := func() error { return s.create(ctx, s.catalog[name]) }
-		if err := retryIO(create, func() { s.bindAgain(ctx) }); err != nil {
-			return fmt.Errorf("compute %s: %w", name, err)
+	var noting sync.Mutex
+	return ordered.run(stepsAtOnce(s.boundRows()), func(name string) error {
+		form, err := s.create(ctx, name)
+		if err == nil {
+			noting.Lock()
+			defer noting.Unlock()
+			s.made[name], s.madeFrom[name] = form, ordered.inputs[name]
 		}
-		s.made[name] = true
-	}
-	return nil
-}
-
-func (s *Session) create(ctx context.Context, relation catalog.Relation) error {
-	if storedTable(relation.Name) != nil {
-		rows, err := s.bind(ctx, relation.Name)
-		if err != nil {
-			return err
-		}
-		relation.SQL = rows
-	}
-	_, err := s.db.ExecContext(ctx, relation.Create())
-	return err
-}
-
-// followingFiles tries a query again when a commit has moved a file of this version
-// to the trash, where it can still be read.
-func (s *Session) followingFiles(ctx context.Context, try func() error) error {
-	return retryIO(try, func() {
-		s.mutex.Lock()
-		defer s.mutex.Unlock()
-		s.bindAgain(ctx)
+		return err
 	})
 }
 
-func retryIO(try func() error, mend func()) error {
-	const maxTries = 5
-	for tries := 1; ; tries++ {
-		err := try()
-		if !hasType(err, duckdb.ErrorTypeIO) || tries == maxTries {
-			return duck.AboutLimits(err)
-		}
-		mend()
+// create runs beside other calls of itself, so it changes nothing in the session.
+func (s *Session) create(ctx context.Context, name string) (_ form, err error) {
+	relation, group := s.catalog[name], s.groups[name]
+	relation.Name = name
+	file, isKept := s.keptFile(name)
+	switch {
+	case isKept && len(s.kept.Attach(ctx, file)) == 0:
+		return "", fmt.Errorf("%w: %s cannot be opened", errKeeping, file)
+	case isKept:
+		relation.Kind, relation.SQL = catalog.Lazy, "from "+file.Table(name)
+	case group != nil:
+		relation.SQL, err = group.fingerprints(ctx)
+	case s.isGrouped(name):
+		relation.Kind, relation.SQL = catalog.Lazy, s.groups[groupName(relation)].rowsOf(name)
+	case isStored(name):
+		relation.SQL, err = s.bind(ctx, name, anyFile)
 	}
+	if err == nil {
+		_, err = s.db.ExecContext(ctx, relation.Create())
+	}
+	if err == nil && group != nil {
+		if err = group.update(ctx, !isKept); err != nil {
+			err = fmt.Errorf("%w: %w", errKeeping, err)
+		}
+	}
+	return formOf(relation), err
 }
 
-func hasType(err error, errorType duckdb.ErrorType) bool {
-	failure, isDuckDBs := errors.AsType[*duckdb.Error](err)
-	return isDuckDBs && failure.Type == errorType
-}
-
-// bindAgain leaves its errors to the next try, which meets the same ones.
-func (s *Session) bindAgain(ctx context.Context) {
-	for name := range s.made {
-		if storedTable(name) != nil {
-			_ = s.create(ctx, s.catalog[name])
-		}
-	}
+func formOf(relation catalog.Relation) form {
+	return map[catalog.Kind]form{catalog.Computed: asTable, catalog.Lazy: asView, catalog.Macro: asMacro}[relation.Kind]
 }

@@ -40,7 +40,7 @@ func (s *Session) withSuggestion(ctx context.Context, connection *sql.Conn, err 
 	var standIns strings.Builder
 	s.mutex.Lock()
 	for name, relation := range s.catalog {
-		if !s.made[name] && relation.Kind != catalog.Macro {
+		if s.made[name] == "" && relation.Kind != catalog.Macro {
 			message := duck.Quote("name " + name + " in full")
 			fmt.Fprintf(&standIns, "create temp view %s as select error(%s);", duck.Identifier(name), message)
 		}

@@ -4,10 +4,13 @@
 package queries
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"embed"
 	"errors"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -38,6 +41,8 @@ type Options struct {
 	Since, Until time.Time
 	// KeepsResults has views taken from this machine's cache, and left there for later commands.
 	KeepsResults bool
+	// SharesResults has a lake in a bucket hold copies of what is kept, for a next night that starts with no cache.
+	SharesResults bool
 	// Version, if set, is opened in place of the newest, so that several sessions agree.
 	Version *Version
 }
@@ -49,11 +54,16 @@ type Session struct {
 	lake     *lake.Lake
 	snapshot *lake.Snapshot
 	options  Options
+	settings config.Config
+	openedAt time.Time
 
-	mutex       sync.Mutex
-	catalog     catalog.Catalog
-	parsed      map[string]statement.Statement
-	made        map[string]bool
+	mutex   sync.Mutex
+	catalog catalog.Catalog
+	parsed  map[string]statement.Statement
+	made    map[string]form
+	// madeFrom has what each relation was made from.
+	madeFrom    map[string][]string
+	groups      map[string]*group
 	isDescribed bool
 	// kept is nil if results are not kept.
 	kept *keptResults
@@ -65,72 +75,76 @@ func Open(ctx context.Context, options Options) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	session := &Session{options: options, parsed: map[string]statement.Statement{}, made: map[string]bool{}}
-	session.catalog, err = newCatalog(settings)
-	if err != nil {
-		return nil, err
+	session := &Session{
+		options: options, settings: settings, openedAt: time.Now(), parsed: map[string]statement.Statement{},
+		made: map[string]form{}, madeFrom: map[string][]string{}, groups: map[string]*group{},
 	}
-	session.lake, err = lake.Open(ctx, options.Lake, settings.Engine)
-	if err != nil {
-		return nil, err
-	}
-	if err := session.start(ctx, settings); err != nil {
+	if err := session.start(ctx); err != nil {
 		return nil, errors.Join(err, session.Close())
 	}
 	return session, nil
 }
 
-func newCatalog(settings config.Config) (catalog.Catalog, error) {
+// start does its parts side by side, since they are most of the time that a kept answer takes.
+func (s *Session) start(ctx context.Context) error {
+	var parts sync.WaitGroup
+	var dbErr, lakeErr error
+	parts.Go(func() { s.db, dbErr = duck.Open(ctx, s.settings.Engine) })
+	parts.Go(func() {
+		s.lake, lakeErr = lake.Open(ctx, s.options.Lake, s.settings.Engine)
+		if lakeErr == nil {
+			s.snapshot, lakeErr = snapshotOf(ctx, s.lake, s.options)
+		}
+	})
+	built, errs := make([][]catalog.Relation, len(settingTables)), make([]error, len(settingTables))
+	for i, build := range settingTables {
+		parts.Go(func() { built[i], errs[i] = build(s.settings) })
+	}
+	s.catalog = maps.Clone(fixedRelations())
+	parts.Wait()
+	if err := cmp.Or(cmp.Or(errs...), lakeErr, dbErr); err != nil {
+		return err
+	}
+	s.catalog.Add(slices.Concat(built...)...)
+	s.setWindow(s.options.Since, s.options.Until)
+	if s.options.KeepsResults {
+		s.kept = s.openKept(s.settings)
+	}
+	return nil
+}
+
+// fixedRelations are those that no setting changes.
+var fixedRelations = sync.OnceValue(func() catalog.Catalog {
 	all := catalog.Catalog{}
 	for _, table := range schema.Tables() {
 		all.Add(storedRelation(table))
 	}
-	all.Add(wholeRelations()...)
+	all.Add(slices.Concat(wholeRelations(), hashedRelations())...)
 	for _, file := range sqlfile.MustLoad(sqlFiles, ".") {
 		all.Add(catalog.FromFile(file))
 	}
-	for _, build := range settingTables {
-		relations, err := build(settings)
-		if err != nil {
-			return nil, err
-		}
-		all.Add(relations...)
-	}
-	return all, nil
-}
-
-func (s *Session) start(ctx context.Context, settings config.Config) (err error) {
-	s.snapshot, err = snapshotOf(ctx, s.lake, s.options)
-	if err != nil {
-		return err
-	}
-	s.catalog.Add(s.scopeRelation())
-	if s.options.KeepsResults {
-		s.kept = openKept(settings)
-	}
-	s.db, err = duck.Open(ctx, settings.Engine)
-	return err
-}
+	return all
+})
 
 // Close releases the session.
 func (s *Session) Close() error {
 	var err error
-	if s.kept != nil && s.db != nil {
+	if s.kept != nil {
 		s.saveKept()
 		s.kept.cache.Close()
 	}
 	if s.db != nil {
 		err = s.db.Close()
 	}
-	return errors.Join(err, s.lake.Close())
+	if s.lake != nil {
+		err = errors.Join(err, s.lake.Close())
+	}
+	return err
 }
 
 // QueryContext runs one statement that only reads.
 func (s *Session) QueryContext(ctx context.Context, query string, args ...any) (rows *sql.Rows, err error) {
-	if err := s.prepare(ctx, query); err != nil {
-		return nil, err
-	}
-	err = s.followingFiles(ctx, func() error {
+	err = s.reading(ctx, query, func() error {
 		rows, err = s.db.QueryContext(ctx, query, args...)
 		return err
 	})

@@ -15,6 +15,7 @@ import (
 
 	"github.com/embers/embers/internal/config"
 	"github.com/embers/embers/internal/sqlfile"
+	"github.com/embers/embers/queries/internal/catalog"
 )
 
 //go:embed rules
@@ -35,6 +36,8 @@ type rule struct {
 	effects []string
 	// needs names the kinds of evidence without which the rule cannot judge.
 	needs []string
+	// unit and group are as in [catalog.Relation].
+	unit, group string
 	// overrides are the thresholds that the config sets.
 	overrides map[string]string
 }
@@ -78,6 +81,10 @@ func (s *ruleSet) add(files sqlfile.Folder, areCustom bool) error {
 		added.mutedWith, _ = added.CutMark("muted with")
 		added.effects, _ = added.CutMark("effect")
 		added.needs, _ = added.CutMark("needs")
+		// A user's rule can read any view, also one that is computed from its group.
+		if unit, group := catalog.CutUnit(&added.File); !areCustom {
+			added.unit, added.group = unit, group
+		}
 		*s = append(*s, added)
 	}
 	for _, rule := range *s {

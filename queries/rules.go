@@ -61,7 +61,7 @@ func claimRelations(set ruleSet) ([]catalog.Relation, error) {
 		}
 		name := "claims_of_" + rule.Name
 		relations = append(relations, catalog.Relation{
-			Name: name, SQL: fmt.Sprintf(claimSQL, sqltext.Trim(query)),
+			Name: name, SQL: fmt.Sprintf(claimSQL, query), Unit: rule.unit, Group: rule.group, IsCustom: rule.isCustom,
 			Doc: "One row per claim of the rule " + rule.Name + ", before it is weighed against others; see findings.",
 		})
 		selects = append(selects, fmt.Sprintf("select %s as rule, * from %s", duck.Quote(rule.Name), name))

@@ -33,17 +33,23 @@ func (s *Session) WriteScript(out io.Writer, root string, names ...string) error
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	ordered, err := s.inOrder(context.Background(), names, nil)
+	ordered, err := s.allInputs(context.Background(), names...)
 	if err != nil {
 		return err
 	}
 	root = cmp.Or(root, s.lake.Location())
+	scans := map[*schema.Table]string{}
+	for _, table := range schema.Tables() {
+		if len(s.snapshot.FilesOf(table)) > 0 {
+			scans[table] = readByGlob(root, table)
+		}
+	}
 	script := bufio.NewWriter(out)
 	fmt.Fprint(script, scriptHead)
 	for _, name := range ordered {
 		relation := s.catalog[name]
-		if table := storedTable(relation.Name); table != nil && len(s.snapshot.FilesOf(table)) > 0 {
-			relation.SQL += "\nunion all by name\nselect * from " + readByGlob(root, table)
+		if isStored(name) {
+			relation.SQL = s.selectStored(name, scans)
 		}
 		fmt.Fprint(script, "\n"+scriptStatements(relation))
 	}

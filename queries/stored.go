@@ -13,13 +13,6 @@ import (
 	"github.com/embers/embers/schema"
 )
 
-// A run's record can be older than its start, and its logs and bills younger by
-// as long as a run can last.
-const (
-	marginBefore = 24 * time.Hour
-	marginAfter  = 15 * 24 * time.Hour
-)
-
 // storedRelation describes a stored table. Its SQL, which has no rows, gives way
 // to that of bind.
 func storedRelation(table *schema.Table) catalog.Relation {
@@ -49,40 +42,94 @@ func wholeRelations() (relations []catalog.Relation) {
 	return relations
 }
 
-// bind returns a select of a stored relation's rows in the files that it needs.
-func (s *Session) bind(ctx context.Context, name string) (string, error) {
-	table := storedTable(name)
-	isWhole := table == schema.Sources || name != table.Name
-	isUnneeded := func(file lake.File) bool { return !isWhole && !s.needs(file) }
-	files := slices.DeleteFunc(s.snapshot.FilesOf(table), isUnneeded)
+func isStored(name string) bool { return storedTable(name) != nil || hashedTables[name] != nil }
+
+// bind returns a select of a stored relation's rows, in those files that it needs and that are wanted.
+func (s *Session) bind(ctx context.Context, name string, isWanted func(lake.File) bool) (string, error) {
+	isWhole := name == schema.Sources.Name || strings.HasPrefix(name, wholePrefix)
+	isUnneeded := func(file lake.File) bool { return !isWanted(file) || !isWhole && !s.needs(file) }
+	scans := map[*schema.Table]string{}
+	for _, table := range tablesOf(name) {
+		files := slices.DeleteFunc(s.snapshot.FilesOf(table), isUnneeded)
+		paths, err := s.snapshot.LocalPaths(ctx, files)
+		if err != nil {
+			return "", err
+		}
+		if len(files) > 0 {
+			scans[table] = duck.ReadParquet(paths)
+		}
+	}
+	return s.selectStored(name, scans), nil
+}
+
+func anyFile(lake.File) bool { return true }
+
+// tablesOf returns the tables that a stored relation shows.
+func tablesOf(name string) []*schema.Table {
+	if table := storedTable(name); table != nil {
+		return []*schema.Table{table}
+	}
+	return hashedTables[name]
+}
+
+// selectStored returns a select of a stored relation's rows, given a scan of each table that has files.
+func (s *Session) selectStored(name string, scans map[*schema.Table]string) string {
 	// The union with the empty table supplies the columns that are newer than every file.
-	empty := s.catalog[table.Name].SQL
-	if len(files) == 0 {
-		return empty, nil
+	rowsOf := func(table *schema.Table, columns string) string {
+		if scans[table] == "" {
+			return s.catalog[table.Name].SQL
+		}
+		return s.catalog[table.Name].SQL + "\nunion all by name\nselect " + columns + " from " + scans[table]
 	}
-	paths, err := s.snapshot.LocalPaths(ctx, files)
-	return empty + "\nunion all by name\nselect * from " + duck.ReadParquet(paths), err
-}
-
-// needs keeps the files of unfinished applications however old, since a stream may still be running.
-func (s *Session) needs(file lake.File) bool {
-	since, until := s.options.Since, s.options.Until
-	isTooOld := !since.IsZero() && !file.IsOpen && file.MaxAt.Before(since.Add(-marginBefore))
-	isTooNew := !until.IsZero() && !file.MinAt.Before(until.Add(marginAfter))
-	return !isTooOld && !isTooNew
-}
-
-// ingestedAt allows for an ingest on a host whose clock is ahead of this one's.
-func (s *Session) ingestedAt() time.Time {
-	return latestIn(s.snapshot, time.Now().Add(marginBefore), schema.Sources)
-}
-
-func (s *Session) scopeRelation() catalog.Relation {
-	type scope struct {
-		Since    time.Time `column:"since_at" doc:"Runs that started before this are left out. NULL for no bound."`
-		Until    time.Time `column:"until_at" doc:"Runs that started at or after this are left out. NULL for no bound."`
-		Ingested time.Time `column:"ingested_at" doc:"When the lake last took in a file."`
+	if table := storedTable(name); table != nil {
+		return rowsOf(table, "*")
 	}
-	row := scope{s.options.Since, s.options.Until, s.ingestedAt()}
-	return catalog.Values("scope", "One row, with the window of time that this command looks at.", []scope{row})
+	columns := map[string]string{hashedAppRows: "app_key, file_name", hashedLogEntries: "*"}[name]
+	var selects []string
+	for _, table := range hashedTables[name] {
+		selects = append(selects, fmt.Sprintf(
+			"select %s, hash('%s', *columns(* exclude (file_name))) as row_hash\n"+
+				"from (select '' as file_name where false union all by name %s)",
+			columns, table.Name, rowsOf(table, "*, parse_filename(filename) as file_name")))
+	}
+	return strings.Join(selects, "\nunion all\n")
+}
+
+// These relations have stored rows with their file's name and their hash, for the views that are kept file by file.
+const hashedAppRows, hashedLogEntries = "hashed_app_rows", "hashed_log_entries"
+
+var hashedTables = map[string][]*schema.Table{
+	hashedLogEntries: {schema.LogEntries},
+	// No view that is kept reads the tasks.
+	hashedAppRows: slices.DeleteFunc(slices.Clone(schema.Tables()), func(table *schema.Table) bool {
+		return !table.PartOfApp && table != schema.Apps || table == schema.Tasks
+	}),
+}
+
+func hashedRelations() []catalog.Relation {
+	apps, entries := storedRelation(schema.Apps), storedRelation(schema.LogEntries)
+	apps.Name, apps.Doc = hashedAppRows, "One row per stored row of an application, but for its tasks."
+	entries.Name = hashedLogEntries
+	relations := []catalog.Relation{apps, entries}
+	for i := range relations {
+		relations[i].IsPromised = false
+		relations[i].ColumnDocs["file_name"], relations[i].ColumnDocs["row_hash"] = "The row's file.", "The row's hash."
+	}
+	return relations
+}
+
+func (s *Session) fileUnits() catalog.Relation {
+	type unit struct {
+		Unit     string    `column:"unit" doc:"The file."`
+		At       time.Time `column:"unit_at" doc:"The newest time in it."`
+		FileName string    `column:"file_name" doc:"The file's name."`
+	}
+	var units []unit
+	for _, file := range s.snapshot.Files {
+		table := storedTable(file.Table)
+		if s.needs(file) && (table == schema.LogEntries || slices.Contains(hashedTables[hashedAppRows], table)) {
+			units = append(units, unit{file.Name, file.MaxAt, file.Name})
+		}
+	}
+	return catalog.Values("file_units", "One row per file of applications or log entries that was bound.", units)
 }

@@ -35,16 +35,13 @@ type Result struct {
 // be larger than memory, and a misspelt table gets a suggestion.
 func (s *Session) Stream(ctx context.Context, query string, args ...any) (*Result, error) {
 	query = sqltext.Trim(query)
-	if err := s.prepare(ctx, query); err != nil {
-		return nil, err
-	}
 	connection, err := s.db.Conn(ctx)
 	if err != nil {
 		return nil, err
 	}
 	result := &Result{ctx: ctx, connection: connection, isPlan: statement.IsExplain(query)}
 	run := func() error { return result.run(query, args) }
-	if err := s.followingFiles(ctx, run); err != nil {
+	if err := s.reading(ctx, query, run); err != nil {
 		return nil, errors.Join(s.withSuggestion(ctx, connection, err, run), result.Close())
 	}
 	return result, nil

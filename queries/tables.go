@@ -46,7 +46,7 @@ func (s *Session) Columns(ctx context.Context, table string) ([]ColumnInfo, erro
 	// Its columns are described by its inputs, which a kept view has not needed.
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	inputs, err := s.inOrder(ctx, []string{table}, nil)
+	inputs, err := s.allInputs(ctx, table)
 	if err := errors.Join(err, s.make(ctx, inputs)); err != nil {
 		return nil, err
 	}

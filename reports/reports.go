@@ -74,7 +74,9 @@ func Write(ctx context.Context, options Options) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	source := queries.Options{Lake: options.Lake, Config: options.Config, KeepsResults: options.KeepsResults}
+	source := queries.Options{
+		Lake: options.Lake, Config: options.Config, KeepsResults: options.KeepsResults, SharesResults: options.Run == "",
+	}
 	source.Version, err = queries.NewestVersion(ctx, source)
 	if err != nil {
 		return Summary{}, err

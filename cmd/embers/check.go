@@ -36,7 +36,7 @@ Exit codes: 4 an alert fired; else 1 if an alert or the delivery failed; else 0.
 	command.Flags().StringVar(&output, "output", "", "write to this file, not to standard output")
 	command.Flags().StringVar(&metrics, "metrics", "", "also write Prometheus metrics to this file")
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		options.Lake, options.Config = shared.lake, shared.config
+		options.Lake, options.Config, options.KeepsResults = shared.lake, shared.config, !shared.noCache
 		options.WithMetrics = metrics != "" || format.value == "prometheus"
 		if options.Now.IsZero() {
 			options.Now = time.Now().Truncate(time.Second)

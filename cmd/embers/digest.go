@@ -44,7 +44,7 @@ With --send, it sends each digest of the config whose latest week has not been s
 			_, err := sendDigests(command, shared, cmp.Or(options.Until, time.Now()))
 			return err
 		}
-		options.Lake, options.Config = shared.lake, shared.config
+		options.Lake, options.Config, options.KeepsResults = shared.lake, shared.config, !shared.noCache
 		week, err := planning.SumUpWeek(command.Context(), options)
 		if err != nil {
 			return err

@@ -77,6 +77,7 @@ func (n *night) run() (summaries map[string]any, codes []exitCode) {
 		{"collect", !n.settings.Collect.IsEmpty(), n.collect},
 		{"ingest", true, n.ingest},
 		{"report", true, n.report},
+		{"export", n.settings.Nightly.Parquet != "", n.export},
 		{"check", true, n.check},
 		{"digests", len(n.settings.Digests) > 0 && !n.noSend, n.digests},
 	} {
@@ -104,10 +105,14 @@ func (n *night) collect() (any, error) {
 // ingest takes each source by itself, so that one which is not there or cannot be listed stops no other.
 func (n *night) ingest() (any, error) {
 	summaries, outcome := map[string]any{}, error(nil)
+	written := []string{n.settings.Locate(n.settings.Nightly.Out)}
+	if parquet := n.settings.Nightly.Parquet; parquet != "" {
+		written = append(written, n.settings.Locate(parquet))
+	}
 	for _, source := range n.settings.NightlySources() {
 		n.command.PrintErrln("Reading", source)
 		summary, err := runIngest(n.command, n.shared, ingest.Options{
-			Sources: []string{source}, AllowMissing: true, Exclude: []string{n.settings.Locate(n.settings.Nightly.Out)},
+			Sources: []string{source}, AllowMissing: true, Exclude: written,
 		})
 		summaries[source], outcome = summary, cmp.Or(outcome, damageOf(summary))
 		if err != nil {
@@ -129,9 +134,15 @@ func (n *night) report() (any, error) {
 	return runReport(n.command, n.shared, reports.Options{Out: n.settings.Locate(n.settings.Nightly.Out)})
 }
 
+func (n *night) export() (any, error) {
+	return runExport(n.command, n.shared, n.settings.Locate(n.settings.Nightly.Parquet), false)
+}
+
 func (n *night) check() (any, error) {
-	report, err := planning.Check(n.command.Context(),
-		planning.CheckOptions{Lake: n.shared.lake, Config: n.shared.config, Now: n.now, NoSend: n.noSend})
+	report, err := planning.Check(n.command.Context(), planning.CheckOptions{
+		Lake: n.shared.lake, Config: n.shared.config, Now: n.now, NoSend: n.noSend,
+		KeepsResults: !n.shared.noCache, SharesResults: true,
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -62,7 +62,7 @@ func addReportFlags(command *cobra.Command, options *reports.Options) (format *c
 // runReport shows a one-line summary on stderr.
 func runReport(command *cobra.Command, shared *sharedFlags, options reports.Options) (reports.Summary, error) {
 	options.Lake, options.Config = shared.lake, shared.config
-	options.KeepsResults = options.Run != "" && !shared.noCache
+	options.KeepsResults = !shared.noCache
 	summary, err := reports.Write(command.Context(), options)
 	if err != nil {
 		return summary, err

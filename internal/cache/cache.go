@@ -90,6 +90,15 @@ func (c *Cache) Find(name string) (path string, isThere bool) {
 	return path, name != "" && os.Chtimes(path, now, now) == nil
 }
 
+// Names lists the files, in order.
+func (c *Cache) Names() (names []string) {
+	entries, _ := os.ReadDir(c.dir)
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
+}
+
 // Remove forgets a file.
 func (c *Cache) Remove(name string) {
 	_ = os.Remove(c.Draft(name))

@@ -22,6 +22,7 @@ type Schedule struct {
 type Nightly struct {
 	Sources []string `yaml:"sources" doc:"Event logs and other sources to ingest, beside what is collected."`
 	Out     string   `yaml:"out" doc:"The folder or bucket URL of the report."`
+	Parquet string   `yaml:"parquet" doc:"A folder or bucket URL to export runs, findings and charges to."`
 }
 
 // Collect is the section "collect".

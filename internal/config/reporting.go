@@ -31,6 +31,9 @@ const (
 // Name is what the top of each page says.
 func (r Report) Name() string { return cmp.Or(r.Title, "embers") }
 
+// ReportDays is the length of the report's window, unless another is asked for.
+const ReportDays = 28
+
 // Zone is where the report's days begin and its times are told.
 func (r Report) Zone() (*time.Location, error) {
 	zone, err := time.LoadLocation(r.TimeZone)

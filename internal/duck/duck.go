@@ -53,6 +53,28 @@ func Open(ctx context.Context, settings config.Engine) (*DB, error) {
 // Close ends the database and removes what it spilled.
 func (db *DB) Close() error { return errors.Join(db.DB.Close(), db.spill.Close()) }
 
+// ExecIn runs a statement with a schema's names before those of main. What it creates goes into that schema.
+func (db *DB) ExecIn(ctx context.Context, schema, statement string) error {
+	connection, err := db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	_, err = connection.ExecContext(ctx, "set search_path = "+Quote(schema+",main")+";"+statement)
+	_, resetErr := connection.ExecContext(context.WithoutCancel(ctx), "reset search_path")
+	return errors.Join(err, resetErr, connection.Close())
+}
+
+// Columns returns the names of a table's columns.
+func (db *DB) Columns(ctx context.Context, table string) ([]string, error) {
+	rows, err := db.QueryContext(ctx, "from "+table+" limit 0")
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	names, err := rows.Columns()
+	return names, errors.Join(err, rows.Err())
+}
+
 // AboutLimits rewords an error in which DuckDB gives up for lack of spill space, and advises settings
 // that a query here may not change.
 func AboutLimits(err error) error {

@@ -162,9 +162,9 @@ func (r *replacement) mask(ctx context.Context, file File) (int64, error) {
 	return rows, r.lake.awaitPublished(r.added) // the upload ends with ctx
 }
 
-// deleteOldCopies empties the trash and the cache, and deletes the staged files, all but what is live.
+// deleteOldCopies empties the trash, the results and the cache, and deletes the staged files, all but what is live.
 func (l *Lake) deleteOldCopies(ctx context.Context, staged []entry) (int64, error) {
-	trashed, err := l.store.list(ctx, trashDir)
+	trashed, err := l.listAll(ctx, trashDir, resultsDir)
 	if err != nil {
 		return 0, err
 	}

@@ -35,7 +35,11 @@ func Split(text string) (statements []string, unfinished string) {
 // Trim removes a byte order mark, and the semicolon and comments after a lone
 // statement. A semicolon in a comment becomes a comma, so no position moves.
 func Trim(text string) string {
-	text = token.ReplaceAllStringFunc(strings.TrimPrefix(text, "\uFEFF"), func(word string) string {
+	text = strings.TrimPrefix(text, "\uFEFF")
+	if !strings.Contains(text, ";") {
+		return text
+	}
+	text = token.ReplaceAllStringFunc(text, func(word string) string {
 		if isComment(word) {
 			return strings.ReplaceAll(word, ";", ",")
 		}

@@ -16,7 +16,10 @@ fits as (
     qualify fit = max(fit) over ()
 )
 
-select run_id, concat_ws('  ', strftime(started_at, '%Y-%m-%d %H:%M'), name) as label
-from fits
-inner join run_facts using (run_id)
+select
+    run_id,
+    concat_ws('  ', strftime(started_at, '%Y-%m-%d %H:%M'), name) as label,
+    started_at > min(started_at) over (partition by job_key) as has_earlier,
+from run_facts
+qualify run_id in (select run_id from fits)
 order by started_at desc, run_id

@@ -1,5 +1,6 @@
 -- Far more executors are needed than are running, for long.
 -- needs: executor_cores
+-- per run: claims
 -- $min_ratio = 4: The executors needed for each one running. The saving assumes that many more.
 -- $min_capped_ms = 15000: How long a stage waits for slots.
 -- $min_task_ms = 500: The duration of its median task. Shorter tasks gain little from more executors.

@@ -3,6 +3,7 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"embed"
@@ -10,6 +11,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/embers/embers/internal/duck"
 	"github.com/embers/embers/internal/sqlfile"
@@ -168,40 +171,42 @@ func onlyRun(ctx context.Context, lake queries.Options) (string, error) {
 
 // Run explains a run in the session's window.
 func Run(ctx context.Context, session duck.Querier, runID string) (Explanation, error) {
-	source := &source{ctx: ctx, session: session, runID: runID}
-	runs := read[Explanation](source, "run")
-	if len(runs) == 0 {
-		return Explanation{}, errors.Join(source.err, fmt.Errorf("run %s cannot be read", runID))
+	var sections errgroup.Group
+	source := source{ctx: ctx, session: session, runID: runID, sections: &sections}
+	times, stages := read[TimePart](source, "time"), read[Stage](source, "stages")
+	runs, findings := read[Explanation](source, "run"), read[Finding](source, "findings")
+	skipped := read[SkippedCheck](source, "skipped")
+	failures, regressions := read[Failure](source, "failure"), read[Regression](source, "regression")
+	if err := sections.Wait(); err != nil || len(*runs) == 0 {
+		return Explanation{}, cmp.Or(err, fmt.Errorf("run %s cannot be read", runID))
 	}
-	e := runs[0]
-	e.Time, e.LongestStages = read[TimePart](source, "time"), read[Stage](source, "stages")
-	e.Findings, e.SkippedChecks = read[Finding](source, "findings"), read[SkippedCheck](source, "skipped")
-	for _, failure := range read[Failure](source, "failure") {
+	e := (*runs)[0]
+	e.Time, e.LongestStages, e.Findings, e.SkippedChecks = *times, *stages, *findings, *skipped
+	for _, failure := range *failures {
 		e.Failure = &failure
 	}
-	for _, regression := range read[Regression](source, "regression") {
+	for _, regression := range *regressions {
 		e.Regression = &regression
-	}
-	if source.err != nil {
-		return e, source.err
 	}
 	err := e.replayCap(ctx, session)
 	return e, err
 }
 
-// source runs this folder's queries for one run, until one of them fails.
+// source runs this folder's queries for one run, side by side.
 type source struct {
-	ctx     context.Context
-	session duck.Querier
-	runID   string
-	err     error
+	ctx      context.Context
+	session  duck.Querier
+	runID    string
+	sections *errgroup.Group
 }
 
-// read returns no nil, which JSON would format as null.
-func read[Row any](from *source, name string) []Row {
-	var rows []Row
-	if from.err == nil {
-		rows, from.err = duck.Collect[Row](from.ctx, from.session, sqlFiles.SQL(name), sql.Named("run_id", from.runID))
-	}
-	return append([]Row{}, rows...)
+// read returns where the rows will be once the sections are done. They are never nil, which JSON formats as null.
+func read[Row any](from source, name string) *[]Row {
+	all := []Row{}
+	from.sections.Go(func() error {
+		rows, err := duck.Collect[Row](from.ctx, from.session, sqlFiles.SQL(name), sql.Named("run_id", from.runID))
+		all = append(all, rows...)
+		return err
+	})
+	return &all
 }

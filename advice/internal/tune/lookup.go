@@ -15,33 +15,41 @@ import (
 	"github.com/embers/embers/queries"
 )
 
-// lookBack is how far before the lake's newest run a cohort is first looked for.
-const lookBack = 90 * 24 * time.Hour
-
 var errNoCohort = errors.New("no cohort is called")
 
-// FromLake tunes the cohort that a user named, from the lake's last 90 days or, if
-// these do not serve, from all of it.
+// lookBack is how far before the lake's newest run a cohort that seldom runs is looked for.
+const lookBack = 90 * 24 * time.Hour
+
+// FromLake tunes the cohort that a user named. It goes by the report's window, else by the lake's last
+// 90 days, else by all of it.
 func FromLake(ctx context.Context, lake queries.Options, name string, options Options) (Advice, error) {
+	inWindow := func(session *queries.Session, err error) (Advice, error) {
+		if err != nil {
+			return Advice{}, err
+		}
+		defer session.Close()
+		return named(ctx, session, name, options)
+	}
+	advice, err := inWindow(queries.OpenLikeReport(ctx, lake))
+	if !lacksRuns(err) && (err != nil || advice.BasisRuns > 1) {
+		return advice, err
+	}
 	newest, err := queries.Newest(ctx, lake)
 	if err != nil {
 		return Advice{}, err
 	}
 	recent := lake
 	recent.Since = newest.Add(-lookBack)
-	advice, err := inWindow(ctx, recent, name, options)
-	if errors.Is(err, errNoCohort) || errors.Is(err, ErrNoBasis) {
-		return inWindow(ctx, lake, name, options)
+	advice, err = inWindow(queries.Open(ctx, recent))
+	if lacksRuns(err) {
+		return inWindow(queries.Open(ctx, lake))
 	}
 	return advice, err
 }
 
-func inWindow(ctx context.Context, lake queries.Options, name string, options Options) (Advice, error) {
-	session, err := queries.Open(ctx, lake)
-	if err != nil {
-		return Advice{}, err
-	}
-	defer session.Close()
+func lacksRuns(err error) bool { return errors.Is(err, errNoCohort) || errors.Is(err, ErrNoBasis) }
+
+func named(ctx context.Context, session *queries.Session, name string, options Options) (Advice, error) {
 	fits, err := duck.Collect[struct{ Cohort, Project string }](ctx, session, statements.SQL("cohorts"),
 		sql.Named("name", name))
 	switch {

@@ -2,12 +2,15 @@
 package whatif
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"embed"
 	"errors"
 	"fmt"
 	"math"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/embers/embers/advice/internal/replay"
 	"github.com/embers/embers/advice/internal/sparkconf"
@@ -69,16 +72,18 @@ func Load(ctx context.Context, session duck.Querier, runID string) (Model, error
 		return Model{}, fmt.Errorf("run %s has %w: its event log is not in the lake", runID, ErrNoTasks)
 	}
 	run, appKey := runs[0], sql.Named("app_key", runs[0].AppKey)
+	var executors []recordedExecutors
+	var beside errgroup.Group
+	beside.Go(func() (err error) {
+		executors, err = duck.Collect[recordedExecutors](ctx, session, sqlFiles.SQL("executors"), appKey)
+		return err
+	})
 	stages, err := duck.Collect[recordedStage](ctx, session, sqlFiles.SQL("stages"), appKey)
-	if err != nil {
+	if err := cmp.Or(err, beside.Wait()); err != nil {
 		return Model{}, err
 	}
 	if len(stages) == 0 {
 		return Model{}, fmt.Errorf("run %s has %w: none ended in its event log", runID, ErrNoTasks)
-	}
-	executors, err := duck.Collect[recordedExecutors](ctx, session, sqlFiles.SQL("executors"), appKey)
-	if err != nil {
-		return Model{}, err
 	}
 	model := Model{run: run, executors: executors[0]}
 	for _, stage := range stages {

@@ -27,6 +27,8 @@ type Options struct {
 	NoSend bool
 	// WithMetrics also measures what [Report.WritePrometheus] writes.
 	WithMetrics bool
+	// KeepsResults and SharesResults are as in [queries.Options].
+	KeepsResults, SharesResults bool
 }
 
 // Report is the outcome of one check.
@@ -83,7 +85,10 @@ func Check(ctx context.Context, options Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	session, err := queries.Open(ctx, queries.Options{Lake: options.Lake, Config: options.Config, Until: options.Now})
+	session, err := queries.Open(ctx, queries.Options{
+		Lake: options.Lake, Config: options.Config, Until: options.Now,
+		KeepsResults: options.KeepsResults, SharesResults: options.SharesResults,
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -46,6 +46,8 @@ type Options struct {
 	Owner, Project string
 	// Until is the week's end. The default is the end of the day of the lake's newest run.
 	Until time.Time
+	// KeepsResults is as in [queries.Options].
+	KeepsResults bool
 }
 
 // Digest is one week.
@@ -94,7 +96,8 @@ func OfLake(ctx context.Context, options Options) (Digest, error) {
 	if err != nil {
 		return Digest{}, err
 	}
-	lake, until := queries.Options{Lake: options.Lake, Config: options.Config}, options.Until
+	lake := queries.Options{Lake: options.Lake, Config: options.Config, KeepsResults: options.KeepsResults}
+	until := options.Until
 	zone, _ := settings.Report.Zone() // Load has checked it
 	if until.IsZero() {
 		newest, err := queries.Newest(ctx, lake)

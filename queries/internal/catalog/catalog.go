@@ -6,6 +6,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/embers/embers/internal/duck"
 	"github.com/embers/embers/internal/sqlfile"
@@ -38,6 +39,11 @@ type Relation struct {
 	IsSource bool
 	// IsDefined says that a caller added it to one session. No built-in relation reads it.
 	IsDefined bool
+	// IsCustom says that a user wrote it.
+	IsCustom bool
+	// Unit is run, app or file if the rows for one of those depend on no other's. Views of one Group are kept
+	// together, unit by unit.
+	Unit, Group string
 }
 
 // Promised returns the relation marked as [Relation.IsPromised].
@@ -48,10 +54,22 @@ func (r Relation) Promised() Relation {
 
 var macroHead = regexp.MustCompile(`(?is)^create macro .*?\)\s*as\b\s*(table\b)?`)
 
-// FromFile makes a view or macro of a file. The header of a view may have the marks "lazy" and "promised".
+// CutUnit takes a mark such as "per run: claims" out of a file's header.
+func CutUnit(file *sqlfile.File) (unit, group string) {
+	for _, unit := range []string{"run", "app", "file"} {
+		if words, isFound := file.CutMark("per " + unit); isFound {
+			return unit, strings.Join(words, "_")
+		}
+	}
+	return "", ""
+}
+
+// FromFile makes a view or macro of a file. The header of a view may have the marks "lazy", "promised" and
+// those of [CutUnit].
 func FromFile(file sqlfile.File) Relation {
 	relation := Relation{Name: file.Name, SQL: file.SQL}
 	_, relation.IsPromised = file.CutMark("promised")
+	relation.Unit, relation.Group = CutUnit(&file)
 	if _, isLazy := file.CutMark("lazy"); isLazy {
 		relation.Kind = Lazy
 	}

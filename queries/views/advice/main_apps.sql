@@ -1,5 +1,6 @@
 -- One row per run with an event log, with the application that did most of its work.
 -- run_app_count: The applications and attempts of the run.
+-- per run: outcomes
 with work as (
     select app_key, sum(task_ms) as task_ms from stages group by app_key
 )

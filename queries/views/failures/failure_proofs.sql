@@ -9,6 +9,7 @@
 -- process: driver or executor, whichever failed.
 -- need: more_heap or more_overhead, if the process ran out of memory.
 -- asked_properties: The Spark properties that its signature proposes.
+-- per run: outcomes
 with frames as (
     select
         run_id,

@@ -2,6 +2,7 @@
 -- that best explains it: the cause, and not the symptoms that followed.
 -- failure_cause: Why it failed; unknown if no signature knows its error.
 -- signature: The row of failure_signatures that matched.
+-- per run: outcomes
 with fatal as (
     select run_id, list(distinct left(error_text, 2000)) as fatal_texts
     from failure_clues

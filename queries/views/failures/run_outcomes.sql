@@ -1,5 +1,6 @@
 -- One row per run, with its status once its driver's log has been heard. The
 -- platform's word stands; a clean event log gives way to a crash in the log.
+-- per run: outcomes
 with judged as (
     select
         run_id,

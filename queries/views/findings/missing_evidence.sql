@@ -2,6 +2,7 @@
 -- kind: event_log, executor_cores, memory_peaks, sql_plans or stream_details.
 -- reason: What is missing, in words.
 -- enable_properties: The Spark properties that would record it. Empty if none would.
+-- per run: claims
 with seen as (
     select run_id, bool_or(cores > 0) as has_cores, bool_or(peak_heap_bytes > 0) as has_peaks
     from executors

@@ -18,6 +18,7 @@
 -- has_adaptive: Its Spark version can split and merge shuffle partitions.
 -- is_adaptive: Adaptive query execution was on for it.
 -- shuffle_partitions: spark.sql.shuffle.partitions as it was for this stage.
+-- per run: claims
 with attempts as (
     select * rename (attempt as stage_attempt) from stages
 ),

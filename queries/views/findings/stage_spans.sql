@@ -3,6 +3,7 @@
 -- from_ms: When its first task was launched, in ms since the epoch.
 -- until_ms: When it ended, or else the log does.
 -- lazy
+-- per run
 select
     app_key,
     stages.stage_id,

@@ -2,7 +2,7 @@
 -- its last query had set wins over its main application's log, and that over its record.
 -- is_autotuned: Dataproc's autotuning set it.
 -- autotuning_reason: Why it did.
--- lazy
+-- per run: outcomes
 -- promised
 with records as (
     select

@@ -11,6 +11,7 @@
 -- duration_ms: From its start to its end, or to the end of the log.
 -- task_ms: The time of its tasks.
 -- cost_usd: Its share of the run's cost. Executions at the same time share by the cores that they keep busy.
+-- per run: claims
 -- promised
 with work as (
     select app_key, outermost_executions.outermost_id as execution_id, sum(stages.task_ms)::bigint as task_ms

@@ -4,6 +4,7 @@
 -- access: read or write.
 -- size_bytes: The size of the files read or written, where the plan gives it.
 -- stage_ids: The stages that read or wrote it.
+-- per run: claims
 with per_execution as (
     -- A command and the execution nested in it can both show one write.
     select

@@ -1,6 +1,7 @@
 -- One row per SQL execution, with the outermost one around it that the log holds.
 -- outermost_id: That execution; its own id if there is none.
 -- lazy
+-- per run
 select
     executions.app_key,
     executions.execution_id,

@@ -2,13 +2,6 @@
 -- run wanted and did not get is missing from the peaks.
 -- effect: refused or capped.
 -- message: What the platform said.
-with complaints as (
-    select run_id, arg_min(message, (logged_at, insert_id)) as message
-    from run_logs
-    where regexp_matches(message, 'LACK_OF_QUOTA|Insufficient ''?\w+''? quota')
-    group by run_id
-)
-
 select
     run_id,
     runs.name,
@@ -20,6 +13,6 @@ select
     if(runs.failure_cause = 'quota', 'refused', 'capped') as effect,
     if(effect = 'refused', coalesce(runs.platform_message, complaints.message), complaints.message) as message,
 from runs
-left join complaints using (run_id)
+left join quota_complaints as complaints using (run_id)
 where runs.failure_cause = 'quota' or complaints.message is not null
 order by runs.started_at desc, run_id

@@ -9,6 +9,7 @@
 -- scan_ms: The task time that it spent reading.
 -- write_ms: The task time that it spent writing its shuffle.
 -- python_ms: The task time in its Python workers (Spark 4.1 and later).
+-- per run: plans
 with nodes as (
     select * from plan_nodes semi join run_apps using (app_key)
 ),

@@ -24,6 +24,7 @@
 -- shuffle_partitions: spark.sql.shuffle.partitions at the start.
 -- is_adaptive: Adaptive query execution was on at the start.
 -- settings: The properties that say where and at what size it ran.
+-- per app: settings
 with picked as (
     select app_key, map(list(key order by key), list(value order by key)) as settings
     from properties

@@ -10,11 +10,11 @@ select
     region,
     coalesce(batch_id, session_id) as name,
     platform_run_id,
-    min(logged_at) as first_at,
-    max(logged_at) as last_at,
-from log_entries
+    min(first_at) as first_at,
+    max(last_at) as last_at,
+from log_streams
 where (
     coalesce(batch_id, session_id) is not null or platform_run_id is not null and coalesce(job_id, cluster_name) is null
 )
-    and not starts_with(coalesce(log_name, ''), 'cloudaudit') and origin is distinct from 'text_log'
+    and not is_audit and origin is distinct from 'text_log'
 group by all

@@ -2,6 +2,7 @@
 -- busy_share: busy_core_ms as a share of alive_core_ms. A task's end is logged a little after its core is
 --   free, so the share is capped at 1.
 -- working_share: The share of its time in which any task ran.
+-- per run: claims
 select
     run_id,
     sum(busy_core_ms)::bigint as busy_core_ms,

@@ -115,7 +115,9 @@ joined as (
         events.platform_version as logged_version,
         events.spark_version,
         if(events.app_key in (select app_key from stream_batches), events.last_event_at, null) as streamed_at,
-        map_concat(events.settings, records.properties) as merged_settings,
+        -- map_concat is slow, even with nothing to add.
+        if(records.properties is null, events.settings, map_concat(events.settings, records.properties))
+            as merged_settings,
         records.record_id,
     from records
     full join events using (run_id)

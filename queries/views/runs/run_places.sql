@@ -5,7 +5,7 @@
 -- facts: What its platform's file finds in its log about the cluster. NULL on a serverless platform.
 -- tariff: The entry of its platform's tariffs that fits it.
 with near as (
-    select run_outlines.*, platforms.is_serverless, platforms.pricing.tariffs
+    select run_id, platform, run_outlines.platform_version, is_in_window, project, region, started_at, pricing.tariffs
     from run_outlines
     inner join platforms using (platform)
     cross join scope
@@ -15,40 +15,19 @@ with near as (
     )
 ),
 
-hosts as (
-    select app_key, min(host) as host from executors group by app_key
-),
-
-logged as (
-    select
-        run_id,
-        any_value(platform) as platform,
-        map_concat(
-            arg_max(environment, app_key), map {'executor_host': min(hosts.host)}, any_value(settings)
-        ) as clues,
-        -- YARN's application ids begin with the start of the cluster's resource manager.
-        nullif(regexp_extract(max(app_id), '^application_(\d+)_', 1), '') as manager_id,
-    from near
-    inner join app_runs using (run_id)
-    inner join apps using (app_key)
-    left join hosts using (app_key)
-    where not is_serverless
-    group by run_id
-),
-
+-- An attempt that failed at once knows less than one that had executors.
 found as (
     select
         run_id,
         platform,
-        manager_id,
-        map_from_entries([
-            {key: fact, value: platform_fact(platform, fact, clues)}
-            for fact in [
-                'cluster_id', 'cluster_name', 'project', 'region', 'cloud', 'workload', 'fast_engine', 'driver_machine',
-                'executor_machine', 'spot', 'on_demand_nodes', 'tags', 'pipeline', 'dbt_model'
-            ]
-        ]) as facts,
-    from logged
+        -- YARN's application ids begin with the start of the cluster's resource manager.
+        nullif(regexp_extract(app_id, '^application_(\d+)_', 1), '') as manager_id,
+        facts,
+    from near
+    inner join app_runs using (run_id)
+    inner join apps using (app_key)
+    inner join app_facts using (app_key)
+    qualify row_number() over (partition by run_id order by list_count(map_values(facts)) desc, app_key desc) = 1
 ),
 
 -- In cluster mode an EMR log lacks the cluster's id, which another log of the same manager may have.

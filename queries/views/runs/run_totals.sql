@@ -1,5 +1,6 @@
 -- One row per run that has stages, with the totals of all their attempts.
 -- input_bytes: What it read from sources. NULL where they count records but no bytes, as JDBC and Kafka do.
+-- per run: outcomes
 select
     run_id,
     sum(task_ms)::bigint as task_ms,

@@ -12,11 +12,11 @@ with spans as (
         coalesce(app_id, platform_run_id, cluster_name) as owner_id,
         attempt_id,
         component,
-        min(logged_at) as stored_at,
-        min(logged_at) filter (time_basis = 'local') as first_at,
-        max(logged_at) filter (time_basis = 'local') as last_at,
-        min(logged_at) filter (time_basis = 'local' and contains(message, 'Running Spark version')) as context_at,
-    from log_entries
+        min(first_at) as stored_at,
+        min(first_at) filter (time_basis = 'local') as first_at,
+        max(last_at) filter (time_basis = 'local') as last_at,
+        min(context_at) as context_at,
+    from log_streams
     where origin = 'text_log'
     group by all
 ),

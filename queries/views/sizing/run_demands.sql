@@ -9,6 +9,7 @@
 -- is_at_ease: Nothing spilled, and garbage collection took under a tenth of the time.
 -- driver_peak_mib: The heap that the driver needed. NULL if no sample was logged.
 -- executor_peak_mib: The same for the fullest executor of the default resource profile.
+-- per run: claims
 with work as (
     select
         app_key,

@@ -10,11 +10,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/embers/embers/internal/config"
 	"github.com/embers/embers/internal/units"
 )
 
 const (
-	defaultDays = 28
+	defaultDays = config.ReportDays
 	day         = 24 * time.Hour
 )
 

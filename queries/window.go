@@ -1,0 +1,113 @@
+package queries
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/embers/embers/internal/config"
+	"github.com/embers/embers/internal/lake"
+	"github.com/embers/embers/queries/internal/catalog"
+	"github.com/embers/embers/schema"
+)
+
+// A run's record can be older than its start, and its logs and bills younger by
+// as long as a run can last.
+const (
+	marginBefore = 24 * time.Hour
+	marginAfter  = 15 * 24 * time.Hour
+)
+
+// setWindow makes the session work out everything anew, for another window. A bound with nothing beyond it is
+// dropped, so that such windows share their kept results.
+func (s *Session) setWindow(since, until time.Time) {
+	if !s.startsAfterAny(since) {
+		since = time.Time{}
+	}
+	if until.After(s.ingestedAt()) && !s.reaches(until) {
+		until = time.Time{}
+	}
+	scope := s.scopeRelation(since, until)
+	if scope.SQL == s.catalog[scope.Name].SQL {
+		return
+	}
+	s.define(scope)
+	s.options.Since, s.options.Until = since, until
+	s.define(s.fileUnits())
+	for name := range s.made {
+		if isStored(name) {
+			s.forget(name)
+		}
+	}
+}
+
+// isTimed says whether a file's times are those of runs and bills, and not of an ingest.
+func isTimed(file lake.File) bool {
+	return storedTable(file.Table) != nil && file.Table != schema.Sources.Name
+}
+
+// reaches says whether the lake has anything that began at or after a time.
+func (s *Session) reaches(at time.Time) bool {
+	isLater := func(file lake.File) bool { return isTimed(file) && !file.MaxAt.Before(at) }
+	return slices.ContainsFunc(s.snapshot.Files, isLater)
+}
+
+// startsAfterAny says whether a window that starts then leaves something out. Bills are counted by the hour.
+func (s *Session) startsAfterAny(since time.Time) bool {
+	isEarlier := func(file lake.File) bool { return isTimed(file) && file.MinAt.Before(since.Add(time.Hour)) }
+	return !since.IsZero() && slices.ContainsFunc(s.snapshot.Files, isEarlier)
+}
+
+// reportStart returns where the report's window begins unless it is told otherwise.
+func (s *Session) reportStart(ctx context.Context) (time.Time, error) {
+	zone, err := s.settings.Report.Zone()
+	if err != nil {
+		return time.Time{}, err
+	}
+	newest, err := s.newest(ctx)
+	year, month, day := newest.Add(-time.Nanosecond).In(zone).Date()
+	return time.Date(year, month, day+1-config.ReportDays, 0, 0, 0, 0, zone), err
+}
+
+// widened returns a window in whole days, with no end where the lake has nothing beyond it. Questions on
+// neighbouring runs then share a window, and so their kept results.
+func (s *Session) widened(since, until time.Time) (time.Time, time.Time) {
+	const day = 24 * time.Hour
+	if until.IsZero() || !s.reaches(until) {
+		return since.Truncate(day), time.Time{}
+	}
+	return since.Truncate(day), until.Truncate(day).Add(day)
+}
+
+// boundRows counts the rows that views may read in this window.
+func (s *Session) boundRows() (rows int64) {
+	for _, file := range s.snapshot.Files {
+		if file.Table != schema.Tasks.Name && s.needs(file) {
+			rows += file.Rows
+		}
+	}
+	return rows
+}
+
+// needs keeps the files of unfinished applications however old, since a stream may still be running.
+func (s *Session) needs(file lake.File) bool {
+	since, until := s.options.Since, s.options.Until
+	isTooOld := !since.IsZero() && !file.IsOpen && file.MaxAt.Before(since.Add(-marginBefore))
+	isTooNew := !until.IsZero() && !file.MinAt.Before(until.Add(marginAfter))
+	return !isTooOld && !isTooNew
+}
+
+// ingestedAt allows for an ingest on a host whose clock is ahead of this one's.
+func (s *Session) ingestedAt() time.Time {
+	return latestIn(s.snapshot, time.Now().Add(marginBefore), schema.Sources)
+}
+
+func (s *Session) scopeRelation(since, until time.Time) catalog.Relation {
+	type scope struct {
+		Since    time.Time `column:"since_at" doc:"Runs that started before this are left out. NULL for no bound."`
+		Until    time.Time `column:"until_at" doc:"Runs that started at or after this are left out. NULL for no bound."`
+		Ingested time.Time `column:"ingested_at" doc:"When the lake last took in a file."`
+	}
+	row := scope{since, until, s.ingestedAt()}
+	return catalog.Values("scope", "One row, with the window of time that this command looks at.", []scope{row})
+}
