@@ -7,6 +7,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/embers/embers/internal/duck"
@@ -39,14 +40,25 @@ func (r *report) leftOut() (runs int64, mayBeMore bool) {
 	return int64(r.query("overview/left_out", past.keptRuns).First().Number("run_count")), !past.hasAllRuns
 }
 
-func (r *report) plan() *reviews {
-	if r.reviews == nil {
-		r.reviews = &reviews{}
-		if r.err == nil {
-			r.fail(r.reviews.read(r))
-		}
+// startPlan begins to read the reviews, beside whatever the report does next.
+func (r *report) startPlan() {
+	if r.reviews != nil {
+		return
 	}
-	return r.reviews
+	r.reviews = sync.OnceValues(func() (*reviews, error) {
+		found := &reviews{}
+		return found, found.read(r)
+	})
+	if !r.isLarge() {
+		go r.reviews() //nolint:errcheck // plan gets the error
+	}
+}
+
+func (r *report) plan() *reviews {
+	r.startPlan()
+	found, err := r.reviews()
+	r.fail(err)
+	return found
 }
 
 func (p *reviews) read(r *report) error {

@@ -7,8 +7,13 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"runtime"
 	"slices"
+	"strings"
+	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/embers/embers/internal/duck"
 	"github.com/embers/embers/internal/sqlfile"
@@ -35,6 +40,39 @@ func (r *report) query(name string, args ...any) view.Rows {
 	}
 	return rows
 }
+
+// prefetch runs some folders' queries side by side, ahead of the pages that ask for them. One that fails, as it
+// does for want of its arguments, is left to its page.
+func (r *report) prefetch(folders ...string) {
+	if r.err != nil || r.isLarge() {
+		return
+	}
+	statements := map[string]string{}
+	for _, file := range sqlFiles {
+		name := strings.TrimSuffix(file.Path, ".sql")
+		if _, isKnown := r.results[name]; !isKnown && slices.Contains(folders, path.Dir(name)) {
+			statements[name] = r.statement(name)
+		}
+	}
+	var group errgroup.Group
+	var noting sync.Mutex
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for name, statement := range statements {
+		group.Go(func() error {
+			rows, err := r.run(statement)
+			if err == nil {
+				noting.Lock()
+				defer noting.Unlock()
+				r.results[name] = rows
+			}
+			return err
+		})
+	}
+	_ = group.Wait()
+}
+
+// isLarge says that the report should do one thing at a time, since each may need all the memory.
+func (r *report) isLarge() bool { return r.totals.Number("run_count") > 50_000 }
 
 func (r *report) run(statement string, args ...any) (view.Rows, error) {
 	result, err := r.session.QueryContext(r.ctx, statement, args...)

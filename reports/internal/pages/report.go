@@ -43,7 +43,7 @@ type report struct {
 	totals      view.Row
 	runsOutside int64
 	movement    *movement
-	reviews     *reviews
+	reviews     func() (*reviews, error)
 	previous    previousRuns
 	// pagedRuns and pagedCohorts give the path of each one that has a page.
 	pagedRuns, pagedCohorts map[string]string

@@ -70,8 +70,10 @@ func Fleet(
 		return Site{}, err
 	}
 	defer r.session.Close()
+	r.startPlan()
 	r.choosePages()
 	r.lookBack()
+	r.prefetch("across", "cost", "data", "failures", "findings")
 	for _, topic := range topics {
 		r.pages = append(r.pages, topic.page(r))
 	}
