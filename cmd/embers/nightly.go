@@ -30,7 +30,7 @@ func newNightlyCommand(shared *sharedFlags) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "nightly",
 		Short: "Collect, ingest, report, check and send the digests, as the config says",
-		Long: `Collect, ingest, report, check and send the digests, as the config says.
+		Long: `Collect, ingest, report, export, check and send the digests, as the config says.
 
 A step that fails stops no other, and the next night makes up for it.
 Exit codes: 1 a step failed; else 3 a part was not collected, or a source was
