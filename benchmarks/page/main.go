@@ -4,7 +4,8 @@
 //	go run ./benchmarks/page LOG
 //
 // LOG is an event log, or a folder that holds one. Each round starts both servers anew, with
-// nothing kept, and lets each make its front page. It then asks both for /history/APP_ID/jobs/.
+// nothing kept, and waits until each is ready: the History Server has listed the log, and embers has
+// computed the views that recent runs share, but holds no run's page. It then asks both for /history/APP_ID/jobs/.
 package main
 
 import (
@@ -52,7 +53,7 @@ func main() {
 		their, our := slices.Min(theirs).Seconds(), slices.Min(ours).Seconds()
 		fmt.Printf("History Server, first load  %6.2f s\n", their)
 		fmt.Printf("embers serve, first load    %6.2f s   %.2f times as fast\n", our, their/our)
-		fmt.Printf("Before that, embers took %.2f s to ingest the log, and %.2f s to start and make its front page.\n",
+		fmt.Printf("Before that, embers took %.2f s to ingest the log, and %.2f s to get ready.\n",
 			ingest.Elapsed.Seconds(), slices.Min(starts).Seconds())
 		return nil
 	})
@@ -106,7 +107,7 @@ func timeServe(scratch, embers, lake, address string) (start, page time.Duration
 	host, began := fmt.Sprintf("127.0.0.1:%d", port), time.Now()
 	stop, err := bench.Start(exec.Command(embers, "serve", "--lake", lake, "--config", config, "--listen", host),
 		func() error {
-			_, err := bench.Get("http://" + host)
+			_, err := bench.Get("http://" + host + "/ready")
 			return err
 		})
 	if err != nil {

@@ -70,6 +70,20 @@ func Answer(ctx context.Context, q Request) ([]byte, error) {
 	}
 }
 
+// Prepare computes the views that the pages of recent runs share, by making the newest run's. It keeps no page.
+func Prepare(ctx context.Context, q Request) error {
+	r, err := q.openFleet(ctx)
+	if err != nil {
+		return err
+	}
+	newest := r.query("served/newest_run").First().Text("run_id")
+	if err := errors.Join(r.err, r.session.Close()); err != nil {
+		return err
+	}
+	_, err = q.aboutRun(ctx, newest, LookBack, nil)
+	return err
+}
+
 // Problem is the page that tells why a request got no other.
 func Problem(q Request, title, reason string) ([]byte, error) {
 	r, err := newReport(context.Background(), nil, q.Settings, "")

@@ -59,6 +59,10 @@ func (h Handler) ServeHTTP(response http.ResponseWriter, request *http.Request) 
 	// A prober's Host is seldom the readers', and this tells it nothing of the lake.
 	case name == "health" || name == "healthz":
 		h.health(response, request)
+	case name == "ready" && !h.shop.isWarm.Load():
+		http.Error(response, "Starting.", http.StatusServiceUnavailable)
+	case name == "ready":
+		h.health(response, request)
 	case !h.answersTo(host):
 		refusal := fmt.Sprintf("This server does not answer to %q. Name it in server_url or --allow-host.", host)
 		http.Error(response, refusal, http.StatusForbidden)

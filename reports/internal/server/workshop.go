@@ -31,6 +31,8 @@ type Workshop struct {
 	checkedAt time.Time
 	checkErr  error
 	edition   atomic.Pointer[edition]
+	// isWarm is set once [Workshop.KeepWarm] has been through the first version.
+	isWarm atomic.Bool
 }
 
 // page is an answer, with the number of commits in the version that it is of.
@@ -49,11 +51,20 @@ func NewWorkshop(ctx context.Context, source queries.Options, workers int, timeo
 	return shop, err
 }
 
-// KeepWarm has the overview of each new version ready before anyone asks, and with it the views that most pages read.
+// KeepWarm computes what most pages read of each new version, before anyone asks.
 // It returns when the workshop's context ends, and all work with it.
 func (w *Workshop) KeepWarm() {
+	var warmed *edition
 	for w.ctx.Err() == nil {
-		_, _ = w.get(w.ctx, "", nil) // a reader who asks is told what is wrong
+		if newest, err := w.current(); err == nil && newest != warmed {
+			// A reader who asks is told of any error.
+			_, _ = w.getOf(w.ctx, newest, "", nil)
+			_, _ = w.work(func(ctx context.Context) ([]byte, error) {
+				return nil, pages.Prepare(ctx, w.request(newest, "", nil))
+			})
+			warmed = newest
+			w.isWarm.Store(true)
+		}
 		select {
 		case <-time.After(time.Minute):
 		case <-w.ctx.Done():
@@ -81,14 +92,19 @@ func (w *Workshop) get(ctx context.Context, path string, query url.Values) (page
 }
 
 func (w *Workshop) getOf(ctx context.Context, from *edition, path string, query url.Values) (page, error) {
-	request := pages.Request{Source: w.source, Settings: from.settings, Path: path, Query: query}
-	request.Source.Version = from.version
-	content, err := from.once(ctx, path+"?"+query.Encode(), func() ([]byte, error) { return w.make(request) })
+	answer := func(ctx context.Context) ([]byte, error) { return pages.Answer(ctx, w.request(from, path, query)) }
+	content, err := from.once(ctx, path+"?"+query.Encode(), func() ([]byte, error) { return w.work(answer) })
 	return page{content, from.version.Commits()}, err
 }
 
-// make waits for a worker. The wait counts against the timeout.
-func (w *Workshop) make(request pages.Request) (content []byte, err error) {
+func (w *Workshop) request(of *edition, path string, query url.Values) pages.Request {
+	source := w.source
+	source.Version = of.version
+	return pages.Request{Source: source, Settings: of.settings, Path: path, Query: query}
+}
+
+// work waits for a worker. The wait counts against the timeout.
+func (w *Workshop) work(makePage func(context.Context) ([]byte, error)) (content []byte, err error) {
 	select {
 	case w.admitted <- struct{}{}:
 		defer func() { <-w.admitted }()
@@ -108,7 +124,7 @@ func (w *Workshop) make(request pages.Request) (content []byte, err error) {
 			err = fmt.Errorf("a fault in embers: %v", fault)
 		}
 	}()
-	content, err = pages.Answer(ctx, request)
+	content, err = makePage(ctx)
 	if err != nil && ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
