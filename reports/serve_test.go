@@ -82,6 +82,19 @@ func (s served) expect(t *testing.T, address string, status int, text string, ch
 	return got
 }
 
+func (s served) await(t *testing.T, address string, status int) {
+	t.Helper()
+	for due := time.Now().Add(5 * time.Minute); ; time.Sleep(50 * time.Millisecond) {
+		got, err := s.ask(address)
+		if err != nil || time.Now().After(due) {
+			t.Fatalf("%s never gave %d: %v", address, status, err)
+		}
+		if got.StatusCode == status {
+			return
+		}
+	}
+}
+
 // ownedBatch is a Dataproc batch of ten minutes, whose id ends in a number.
 func ownedBatch(number int, name, owner, date string) string {
 	return fmt.Sprintf(`{"name":"projects/p/locations/us-central1/batches/%s",`+
@@ -142,6 +155,7 @@ func TestServe(t *testing.T) {
 		Config: configKeepingResults(t, cache, "server_url: https://embers.example.com/spark"),
 		Hosts:  []string{"Inner.example.com"},
 	})
+	s.await(t, "/ready", http.StatusOK)
 
 	t.Run("in a browser", func(t *testing.T) { browseTheServer(t, s) })
 	t.Run("beside a report in a bucket", func(t *testing.T) { browseABucket(t, s, cache) })
@@ -196,12 +210,7 @@ func TestServe(t *testing.T) {
 		if err := os.RemoveAll(s.Lake); err != nil {
 			t.Fatal(err)
 		}
-		for {
-			if got, err := s.ask("/health"); err != nil || got.StatusCode == http.StatusServiceUnavailable {
-				break
-			}
-			time.Sleep(50 * time.Millisecond)
-		}
+		s.await(t, "/health", http.StatusServiceUnavailable)
 		s.expect(t, "/", 500, "is empty")
 	})
 }

@@ -43,12 +43,17 @@ type page struct {
 
 // NewWorkshop fails if the lake cannot be read.
 func NewWorkshop(ctx context.Context, source queries.Options, workers int, timeout time.Duration) (*Workshop, error) {
-	shop := &Workshop{
-		ctx: ctx, source: source, timeout: timeout,
-		workers: make(chan struct{}, workers), admitted: make(chan struct{}, workers+maxWaiting),
-	}
+	shop := newWorkshop(ctx, workers, timeout)
+	shop.source = source
 	_, err := shop.current()
 	return shop, err
+}
+
+func newWorkshop(ctx context.Context, workers int, timeout time.Duration) *Workshop {
+	return &Workshop{
+		ctx: ctx, timeout: timeout,
+		workers: make(chan struct{}, workers), admitted: make(chan struct{}, workers+maxWaiting),
+	}
 }
 
 // KeepWarm computes what most pages read of each new version, before anyone asks.
