@@ -53,7 +53,7 @@ func browseTheServer(t *testing.T, s served) {
 	b.expectIn(firstRow+" td", "123")
 
 	// A line that is on no first page, and the lines around it.
-	b.submit(search, "load-20261219")
+	b.submit(search, "load-20261020")
 	b.follow(firstRow + ` a`)
 	b.follow(`#logs a[href^='logs.html']`)
 	b.submit(`input[name=text]`, "PART</b> (140)")
@@ -62,18 +62,18 @@ func browseTheServer(t *testing.T, s served) {
 	b.expectIn(firstRow, "wrote <b>part</b> (135)")
 	b.expectIn(`tr:has([data-kind='this line'])`, "(140)")
 
-	// A run by its table, and a cohort that stopped before the default window.
-	b.submit(search, "out/employees")
-	b.expectIn(firstRow, "table file:/var/tmp/spark/out/employees")
-	b.submit(search, "retired")
+	// A run by its table, and a cohort by its name.
+	b.submit(search, "shop.t42")
+	b.expectIn(firstRow, "table shop.t42")
+	b.submit(search, "ledg")
 	b.follow(`#cohorts tbody a`)
-	b.expectIn("#runs tbody", "retired-20260601")
+	b.expectIn("#runs tbody", "ledger-20261020")
 
 	// The window and the owner stay as links are followed.
 	b.do(chromedp.SendKeys(chromedp.CSS(`select[name=owner]`), "finance"))
-	b.follow(`#scope button`)
+	b.submit(`input[name=since]`, "28d")
 	b.follow(`.masthead a[href^='runs.html']`)
-	b.expect(`location.search === "?owner=finance&since=all"`)
+	b.expect(`location.search === "?owner=finance&since=28d"`)
 	b.expect(`document.querySelectorAll("#runs tbody tr").length === 1`)
 }
 

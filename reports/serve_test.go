@@ -106,9 +106,10 @@ func ownedBatch(number int, name, owner, date string) string {
 const awkwardName = "it's a/b & #c?"
 
 // servedSources has an application with 250 tasks, of which the 124th is the slowest, and more queries
-// than a page draws; a batch with 150 log lines; and a batch of half a year before.
+// than a page draws; a batch with 150 log lines; and another owner's batch. All are of one day, so that
+// their pages share a window, whose views are most of the work.
 func servedSources(t *testing.T) string {
-	start := time.Date(2026, 12, 20, 0, 0, 0, 0, time.UTC).UnixMilli()
+	start := time.Date(2026, 10, 20, 0, 0, 0, 0, time.UTC).UnixMilli()
 	var events, entries strings.Builder
 	stage := fmt.Sprintf(`"Stage ID":7,"Stage Attempt ID":0,"Stage Name":"save","Submission Time":%d`, start)
 	fmt.Fprintf(&events, `{"Event":"SparkListenerApplicationStart","App Name":%q,"App ID":"app-1","Timestamp":%d}
@@ -124,21 +125,21 @@ func servedSources(t *testing.T) string {
 	}
 	for query := range 210 {
 		fmt.Fprintf(&events, `{"Event":"org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart","time":%d,`+
-			`"executionId":%d,"sparkPlanInfo":{"nodeName":"Step%[2]d","children":[],"metrics":[]}}`+"\n", start, query)
+			`"executionId":%d,"sparkPlanInfo":{"nodeName":"Scan parquet shop.t%[2]d","children":[]}}`+"\n", start, query)
 	}
 	fmt.Fprintf(&events, `{"Event":"SparkListenerStageCompleted","Stage Info":{%s,"Completion Time":%d}}
 {"Event":"SparkListenerApplicationEnd","Timestamp":%[2]d}
 `, stage, start+9000)
 	for line := range 150 {
-		fmt.Fprintf(&entries, `{"insertId":"%d","timestamp":"2026-12-19T00:%02d:%02dZ","severity":"INFO",`+
+		fmt.Fprintf(&entries, `{"insertId":"%d","timestamp":"2026-10-20T00:%02d:%02dZ","severity":"INFO",`+
 			`"logName":"projects/p/logs/dataproc.googleapis.com%%2Foutput","resource":{"type":"cloud_dataproc_batch",`+
-			`"labels":{"project_id":"p","location":"us-central1","batch_id":"load-20261219"}},`+
+			`"labels":{"project_id":"p","location":"us-central1","batch_id":"load-20261020"}},`+
 			`"textPayload":"wrote <b>part</b> (%[1]d)"}`+"\n", line+1, line/60, line%60)
 	}
 	return laketest.Folder(t, map[string]string{
 		"app-1": events.String(), "entries.json": entries.String(),
-		"load.json":   ownedBatch(1, "load-20261219", "ml", "2026-12-19"),
-		"retire.json": ownedBatch(2, "retired-20260601", "finance", "2026-06-01"),
+		"load.json":   ownedBatch(1, "load-20261020", "ml", "2026-10-20"),
+		"ledger.json": ownedBatch(2, "ledger-20261020", "finance", "2026-10-20"),
 	})
 }
 
@@ -151,7 +152,7 @@ func configKeepingResults(t *testing.T, cache, more string) string {
 func TestServe(t *testing.T) {
 	cache := t.TempDir()
 	s := serve(t, reports.ServeOptions{
-		Lake: laketest.Ingest(t, servedSources(t), laketest.Recorded("jdbc-single-task")), KeepsResults: true,
+		Lake: laketest.Ingest(t, servedSources(t)), KeepsResults: true,
 		Config: configKeepingResults(t, cache, "server_url: https://embers.example.com/spark"),
 		Hosts:  []string{"Inner.example.com"},
 	})
@@ -162,13 +163,13 @@ func TestServe(t *testing.T) {
 
 	t.Run("follows a History Server's links", func(t *testing.T) {
 		run := s.expect(t, "/history/app-1/SQL/", 200, "&query=209#query-209-")
-		if at := run.Request.URL; at.Fragment != "sql" || strings.Contains(run.text, "Step209") {
+		if at := run.Request.URL; at.Fragment != "sql" || strings.Contains(run.text, "shop.t209") {
 			t.Errorf("ended at %s, or the page draws every plan", at)
 		}
-		s.expect(t, "/history/app-1/SQL/execution/?id=209", 200, "Step209")
+		s.expect(t, "/history/app-1/SQL/execution/?id=209", 200, "shop.t209")
 		s.expect(t, "/history/app-1/1/stages/stage/?id=7&attempt=0", 200, "Rows 1 to 100 of 250")
 		s.expect(t, "/history/app-", 404, `no run called "app-"`)
-		s.expect(t, "/runs/load", 200, "load-20261219</a>")
+		s.expect(t, "/runs/load", 200, "load-20261020</a>")
 	})
 
 	t.Run("says what is wrong with a request", func(t *testing.T) {
@@ -205,6 +206,18 @@ func TestServe(t *testing.T) {
 	})
 
 	t.Run("to fifty readers during an ingest and a compaction", func(t *testing.T) { readDuringCommits(t, s) })
+
+	t.Run("shows all history for a cohort that has stopped", func(t *testing.T) {
+		request, _ := http.NewRequest(http.MethodGet, s.url+"/cohort.html?name=ledger", nil)
+		response, err := http.DefaultTransport.RoundTrip(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer response.Body.Close()
+		if next := response.Header.Get("Location"); next != "./cohort.html?name=ledger&since=all" {
+			t.Errorf("%s, to %q", response.Status, next)
+		}
+	})
 
 	t.Run("is unhealthy without its lake", func(t *testing.T) {
 		if err := os.RemoveAll(s.Lake); err != nil {
