@@ -11,8 +11,12 @@ import (
 	"github.com/embers/embers/reports/internal/view"
 )
 
-// maxRanked is how many of a plan's most expensive operators its table lists.
-const maxRanked = 30
+const (
+	// maxRanked is how many of a plan's most expensive operators its table lists.
+	maxRanked = 30
+	// minShownShare is the least share of a query for which a box shows a cost.
+	minShownShare = 0.001
+)
 
 // operatorAnchor names an operator in its plan, or the plan if the row has no node_id.
 func operatorAnchor(row view.Row) string {
@@ -76,7 +80,7 @@ func (p plan) fold() view.Fold {
 	for _, operator := range p.operators {
 		graph.Nodes = append(graph.Nodes, p.box(operator))
 	}
-	placed := p.ranked.Sum("task_share")
+	placed := when(query.Number("whole_ms") > 0, p.ranked.Sum("task_ms")/query.Number("whole_ms"))
 	return view.Fold{
 		ID: queryAnchor(query), Title: "Plan of query " + query.Text("execution_id"), Note: title,
 		IsOpen: query.Has("rules") || query.Has("error_message"),
@@ -101,7 +105,7 @@ func (p plan) ranking() view.Table {
 			view.Col("cost_usd", "Cost"), view.Col("task_share", "Share"), view.Col("timed_ms", "Of it, timed by Spark"),
 			view.Col("output_rows", "Rows"), view.Col("sources", "Tables").Prose(),
 			view.Col("stage_ids", "Stages").Link(func(operator view.Row) string { return firstHref(p.stageLinks(operator)) }),
-			view.Col("rules", "Findings").Link(func(operator view.Row) string { return firstHref(p.findingLinks(operator)) }),
+			view.Col("rules", "Findings there").Link(func(operator view.Row) string { return firstHref(p.findingLinks(operator)) }),
 		},
 	}
 }
@@ -149,7 +153,8 @@ func (p plan) box(operator view.Row) view.Node {
 			when(!strings.HasSuffix(operator.Text("name"), table), table),
 			line(each("partitions", "partition"), each("files", "file")),
 			line(each("output_rows", "row"), known("size_bytes")),
-			when(operator.Has("time_rank"), line(about+known("task_ms"), known("task_share"), known("cost_usd"))),
+			when(operator.Has("time_rank"), line(about+known("task_ms"),
+				when(operator.Number("task_share") >= minShownShare, line(known("task_share"), known("cost_usd"))))),
 		}),
 		Share: operator.Number("task_share"), Mark: when(operator.Number("time_rank") == 1, "Most expensive"),
 		Flag:   strings.Join(p.findingsAt(operator).Distinct("rule"), ", "),

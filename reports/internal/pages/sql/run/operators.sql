@@ -2,7 +2,7 @@
 -- time_rank: Its place in its plan by task time, from 1. NULL if it has none.
 select
     operator_times.* exclude (metadata, metrics, metric_units),
-    if(task_ms > 0, row_number() over (partition by app_key, execution_id order by task_ms desc, node_id), null)
+    if(task_ms >= 1, row_number() over (partition by app_key, execution_id order by task_ms desc, node_id), null)
         as time_rank,
     access,
     table_name,

@@ -23,7 +23,10 @@
  */
 function nodeBox(node) {
   const face = node.href ? make("a", { href: node.href }) : make("button", { type: "button" });
-  face.append(make("strong", {}, node.title), ...(node.lines ?? []).map((line) => make("span", {}, line)));
+  // A name wraps between its words, and a line between its figures.
+  const words = node.title.split(/(?<=[a-z])(?=[A-Z])/).flatMap((word) => [word, make("wbr")]);
+  const figures = (/** @type {string} */ line) => line.split(/(?<= · )/).map((figure) => make("span", {}, figure));
+  face.append(make("strong", {}, ...words), ...(node.lines ?? []).map((line) => make("span", {}, ...figures(line))));
   if (node.mark) face.append(make("mark", {}, node.mark));
   if (node.flag) face.append(make("em", {}, node.flag));
   face.tabIndex = -1;
