@@ -22,9 +22,9 @@ type runView struct {
 	byRun map[string]map[string]view.Rows
 }
 
-func (v runView) rows(query string, args ...any) view.Rows {
+func (v runView) rows(query string) view.Rows {
 	if v.byRun[query] == nil {
-		v.byRun[query] = v.query("run/"+query, args...).By("run_id")
+		v.byRun[query] = v.query("run/" + query).By("run_id")
 	}
 	return v.byRun[query][v.run.Text("run_id")]
 }
@@ -110,7 +110,7 @@ func (v runView) diagnosis() view.Section {
 	for _, failure := range v.rows("failures") {
 		card := failureCard(failure)
 		card.Badge = v.run.Text("status")
-		if v.messages().Any("near") {
+		if v.rows("messages").Any("near") {
 			card.Links = append(card.Links, view.Link{Text: "The log around the first error", Href: "#first-error"})
 		}
 		cards = append(cards, card)

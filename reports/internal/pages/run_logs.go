@@ -1,18 +1,11 @@
 package pages
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/embers/embers/reports/internal/view"
 )
 
-func (v runView) messages() view.Rows {
-	return v.rows("messages", slices.Sorted(maps.Keys(v.pagedRuns)))
-}
-
 func (v runView) logs() view.Section {
-	messages := v.messages()
+	messages := v.rows("messages")
 	around := func(which string) view.Fold {
 		lines := messages.Where("near", which)
 		return view.Fold{

@@ -38,10 +38,8 @@ func (v runView) plans() view.Section {
 		view.Col("started_at", "Started").In("clock"), view.Col("duration_ms", "Time").Bar(),
 		view.Col("cost_usd", "Cost"), view.Col("top_name", "Most expensive operator").Link(operatorLink))
 	nodes := map[string]view.Rows{}
-	if len(table.Rows) > 0 {
-		for _, node := range v.rows("operators") {
-			nodes[queryAnchor(node)] = append(nodes[queryAnchor(node)], node)
-		}
+	for _, node := range v.rows("operators") {
+		nodes[queryAnchor(node)] = append(nodes[queryAnchor(node)], node)
 	}
 	var folds []view.Block
 	heaviest, heaviestMS := 0, 0.0

@@ -36,14 +36,10 @@ func (v runView) stages() view.Section {
 		view.Col("shuffle_read_bytes", "Shuffle read"), view.Col("shuffle_write_bytes", "Shuffle write"),
 		view.Col("output_bytes", "Output"), view.Col("disk_spill_bytes", "Disk spill"))
 	var folds []view.Block
-	quantiles, slowest := byStage(v.rows("quantiles")), byStage(v.rows("slow_tasks"))
-	var failures map[string]view.Rows
-	if table.Rows.Sum("failed_tasks") > 0 {
-		failures = byStage(v.rows("task_failures"))
-	}
+	tasks := byStage(v.rows("stage_tasks"))
 	for _, stage := range table.Rows {
-		if anchor := stageAnchor(stage); stage.Is("is_detailed") {
-			folds = append(folds, v.stageFold(stage, quantiles[anchor], slowest[anchor], failures[anchor]))
+		if stage.Is("is_detailed") {
+			folds = append(folds, v.stageFold(stage, tasks[stageAnchor(stage)]))
 		}
 	}
 	return view.Section{
@@ -123,7 +119,9 @@ func connected(nodes []view.Node, first int) []view.Node {
 	return kept
 }
 
-func (v runView) stageFold(stage view.Row, quantiles, slowest, failures view.Rows) view.Fold {
+func (v runView) stageFold(stage view.Row, tasks view.Rows) view.Fold {
+	quantiles, slowest := tasks.Where("part", "quantile"), tasks.Where("part", "slowest")
+	failures := tasks.Where("part", "failure")
 	measures := []view.Column{
 		view.Col("duration_ms", "Whole time").Bar(), view.Col("run_ms", "Run time"), view.Col("gc_ms", "GC"),
 		view.Col("scheduler_delay_ms", "Scheduler delay"), view.Col("read_bytes", "Read"),

@@ -1,5 +1,5 @@
--- One row per message that a page shows of the runs in the list $1: each warning, error or stack trace at its first
--- time, errors before warnings, and whatever the same process logged around the first error and the last.
+-- One row per message that a run's page shows: each warning, error or stack trace at its first time,
+-- errors before warnings, and whatever the same process logged around the first error and the last.
 -- near: first or last, if it is around that error.
 -- mark: It is that error.
 with messages as (
@@ -12,9 +12,7 @@ with messages as (
         concat_ws(' ', coalesce(component, regexp_extract(log_name, '[^/]*$')), nullif(executor_id, 'driver')) as origin,
         log_severity_rank(severity) >= log_severity_rank('ERROR') or is_stack_trace as is_error,
         row_number() over (partition by run_id, origin order by position) as line_number,
-    from run_messages
-    -- Unlike a join, a list reaches below the view's sorting, which then sees no other run's lines.
-    where list_contains($1::varchar[], run_id)
+    from paged_messages
 ),
 
 ends as (
