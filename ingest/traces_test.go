@@ -11,7 +11,7 @@ import (
 func TestATraceThatIsCutKeepsItsLastCause(t *testing.T) {
 	trace := "SparkException: Job aborted" + strings.Repeat("\nCaused by: Wrapper\n\tat a.b(C.java:1)", 5000) +
 		"\nCaused by: SQLException: no access to jdbc:mysql://db?password=hunter22\n\tat d.e(F.java:2)"
-	log := fmt.Sprintf(`{"Event":"SparkListenerApplicationStart","App Name":"a","App ID":"app-1","Timestamp":1790000000000}
+	log := fmt.Sprintf(`{"Event":"SparkListenerApplicationStart","App ID":"app-1","Timestamp":1790000000000}
 {"Event":"SparkListenerJobStart","Job ID":0,"Submission Time":1790000000000}
 {"Event":"SparkListenerJobEnd","Job ID":0,"Job Result":{"Result":"JobFailed","Exception":{"Message":%q}}}
 `, trace)

@@ -40,18 +40,18 @@ func (l *sparkLog) stage(taskMS int64, metrics map[int]int64) {
 	for accumulator, value := range metrics {
 		values = append(values, fmt.Sprintf(`{"ID":%d,"Value":"%d"}`, accumulator, value))
 	}
-	info := fmt.Sprintf(`"Stage ID":%d,"Stage Attempt ID":0,"Stage Name":"save","Number of Tasks":1,"Submission Time":%d`,
-		id, start)
+	info := fmt.Sprintf(`"Stage ID":%d,"Stage Attempt ID":0,"Stage Name":"save","Number of Tasks":1,`+
+		`"Submission Time":%d`, id, start)
 	l.event("SparkListenerJobStart", `"Job ID":%d,"Submission Time":%d,"Stage Infos":[{%s}],"Stage IDs":[%d],`+
 		`"Properties":{"spark.sql.execution.id":"0"}`, id, start, info, id)
 	l.event("SparkListenerStageSubmitted", `"Stage Info":{%s}`, info)
 	l.event("SparkListenerTaskEnd", `"Stage ID":%d,"Stage Attempt ID":0,"Task End Reason":{"Reason":"Success"},`+
 		`"Task Info":{"Task ID":%d,"Launch Time":%d,"Finish Time":%d,"Executor ID":"0"},`+
-		`"Task Metrics":{"Executor Run Time":%d,"Input Metrics":{"Bytes Read":1},"Output Metrics":{"Bytes Written":1},`+
-		`"Disk Bytes Spilled":0}`, id, id, start, l.nowMS, taskMS-2000)
+		`"Task Metrics":{"Executor Run Time":%d}`, id, id, start, l.nowMS, taskMS-2000)
 	l.event("SparkListenerStageCompleted", `"Stage Info":{%s,"Completion Time":%d,"Accumulables":[%s]}`,
 		info, l.nowMS, strings.Join(values, ","))
-	l.event("SparkListenerJobEnd", `"Job ID":%d,"Completion Time":%d,"Job Result":{"Result":"JobSucceeded"}`, id, l.nowMS)
+	l.event("SparkListenerJobEnd", `"Job ID":%d,"Completion Time":%d,"Job Result":{"Result":"JobSucceeded"}`,
+		id, l.nowMS)
 }
 
 func (l *sparkLog) end() string {
@@ -96,7 +96,8 @@ func starJoin() string {
 				"PartitionFilters": "[(day#9 >= 20261201)]",
 			},
 			Metrics: append(rows(stage, 5000), metric(stage, "scan time", "timing", scanMS),
-				metric(stage, "number of files read", "sum", 1837), metric(stage, "number of partitions read", "sum", 366)),
+				metric(stage, "number of files read", "sum", 1837),
+				metric(stage, "number of partitions read", "sum", 366)),
 		})
 	}
 	plan := scan(large, "sales", 190_000)

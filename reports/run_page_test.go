@@ -47,6 +47,16 @@ func TestTheRunAndCohortPages(t *testing.T) {
 			check.run(b)
 		})
 	}
+	t.Run("reads the filters of other sources", func(t *testing.T) {
+		laketest.Expect(t, laketest.Open(t, lake, ""), `
+			select coalesce(scan_filters(which, map {}::map(varchar, varchar), description), 'none') from (values
+				('PushedFilters', 'Scan JDBCRelation(t) [id#1] PushedFilters: [*In(id, [1,2])], ReadSchema: struct<>'),
+				('PushedFilters', 'BatchScan a.b[id#1] a.b [filters=id > 5, groupedBy=] RuntimeFilters: []'),
+				('DataFilters', 'BatchScan[id#1] ParquetScan DataFilters: [(id#1L > 5), (id#1L <..., Format: parquet'),
+				('PartitionFilters', 'Scan hive t [a#1], HiveTableRelation [t, Partition Cols: [d#2]], [(d#2 = 7)]'),
+				('PartitionFilters', 'Scan hive t [a#1], HiveTableRelation [t, Data Cols: [a#1], Partition Cols: []]')
+			) as scans (which, description)`, "*In(id, [1,2])", "id > 5", "(id > 5), (id <...", "(d = 7)", "none")
+	})
 	t.Run("keeps another owner's run out of the advice", func(t *testing.T) {
 		page := report.named("cohorts/handed-over")[0]
 		report.expectText(t, page, "The advice rests on a run that this report leaves out")
@@ -59,8 +69,8 @@ func TestTheRunAndCohortPages(t *testing.T) {
 func (b browser) expectRows(title, columns string, want ...string) {
 	b.t.Helper()
 	rows := evaluate[[]string](b, `{
-		const table = [...document.querySelectorAll(".table")].find((table) => table.querySelector("h3")?.textContent === "`+
-		title+`");
+		const table = [...document.querySelectorAll(".table")]
+			.find((table) => table.querySelector("h3")?.textContent === "`+title+`");
 		const keys = [...table.querySelectorAll("th")].map((heading) => heading.dataset.key);
 		[...table.querySelectorAll("tbody tr")]
 			.map((row) => "`+columns+`".split(" ").map((key) => row.cells[keys.indexOf(key)].textContent).join(" | "))
@@ -87,7 +97,8 @@ const (
 	noFigureIsCut  = `[...document.querySelectorAll("td.number, .node > :first-child > *")]
 		.every((part) => part.scrollWidth <= part.clientWidth)`
 	currentIsInView = `(() => {
-		const [box, view] = ["#sql .current", "#sql .viewport"].map((at) => document.querySelector(at).getBoundingClientRect());
+		const [box, view] = ["#sql .current", "#sql .viewport"]
+			.map((at) => document.querySelector(at).getBoundingClientRect());
 		return box.left >= view.left && box.right <= view.right && box.top >= view.top && box.bottom <= view.bottom;
 	})()`
 )
@@ -98,10 +109,13 @@ func checkRanking(b browser) {
 		"Scan parquet | 3 min 10 s | 19% | 3 min 10 s | sales | 1",
 		"Filter | 1.6 s | 0.2% | – | dim_83 | 0")
 	b.expectRows("Tables read and written", "target access partitions files partition_filters row_filters",
-		"gs://shop/report | write | 12 | 48 |  | ", "gs://shop/sales | read | 366 | 1,837 | (day >= 20261201) | (price > 5)")
-	b.expect(`(([query, operator]) => Math.abs(operator / query - 0.8) < 0.001)([...document.querySelectorAll("#sql table")]
-		.slice(0, 2).map((table) => table.rows[1].cells[table.querySelector("[data-key=cost_usd]").cellIndex].dataset.value))`)
-	b.expect(`document.querySelector("#sql .current").innerText.includes("123,456,789,012,345 rows\n≈ 13 min 20 s · 80%")`)
+		"gs://shop/report | write | 12 | 48 |  | ",
+		"gs://shop/sales | read | 366 | 1,837 | (day >= 20261201) | (price > 5)")
+	b.expect(`(([query, operator]) => Math.abs(operator / query - 0.8) < 0.001)(
+		[...document.querySelectorAll("#sql table")].slice(0, 2)
+			.map((table) => table.rows[1].cells[table.querySelector("[data-key=cost_usd]").cellIndex].dataset.value))`)
+	b.expect(`document.querySelector("#sql .current").innerText
+		.includes("123,456,789,012,345 rows\n≈ 13 min 20 s · 80%")`)
 	b.expect(`document.querySelectorAll("#sql mark").length === 1 && ` + currentIsInView + ` && ` + noFigureIsCut)
 
 	b.click(`#sql details tbody tr:nth-child(2) a`)
@@ -116,6 +130,9 @@ func checkPlanTools(b browser) {
 		`(document.querySelector("#sql .viewport"))`
 	const boxWidth = `document.querySelector("#sql .current").getBoundingClientRect().width`
 	b.expect(shownOperators + ` === 508 && !` + fits)
+	b.expect(`[...document.querySelectorAll("#sql .node")].map((box) => box.getBoundingClientRect())
+		.every((a, at, all) => all.slice(at + 1)
+			.every((b) => a.right < b.left || b.right < a.left || a.bottom < b.top || b.bottom < a.top))`)
 	b.press("Zoom in")
 	b.expect(boxWidth + ` > 300 && ` + currentIsInView)
 	b.press("Fit")
@@ -143,15 +160,17 @@ func checkPlanKeys(b browser) {
 }
 
 func checkPhone(b browser) {
-	b.expect(`[...document.querySelectorAll(".contents a")].filter((link) => link.getBoundingClientRect().right <= innerWidth)
-		.at(-1).textContent === "Profiles"`)
+	b.expect(`[...document.querySelectorAll(".contents a")]
+		.filter((link) => link.getBoundingClientRect().right <= innerWidth).at(-1).textContent === "Profiles"`)
 	at := evaluate[[]float64](b, `{
 		document.querySelector("#sql .panes").scrollIntoView();
 		const box = document.querySelector("#sql .current").getBoundingClientRect();
 		[box.left + 30, box.top + 30]
 	}`)
-	for kind, points := range slices.All([][]*input.TouchPoint{{{X: at[0], Y: at[1]}}, {}}) {
-		touch := input.DispatchTouchEventParams{Type: []input.DispatchTouchEventType{"touchStart", "touchEnd"}[kind], TouchPoints: points}
+	for _, touch := range []input.DispatchTouchEventParams{
+		{Type: "touchStart", TouchPoints: []*input.TouchPoint{{X: at[0], Y: at[1]}}},
+		{Type: "touchEnd", TouchPoints: []*input.TouchPoint{}},
+	} {
 		if _, err := chromedp.Call(b.tab, input.DispatchTouchEvent, touch); err != nil {
 			b.t.Fatal(err)
 		}
@@ -189,14 +208,16 @@ func checkRealPlan(b browser) {
 
 func checkLog(b browser) {
 	b.click(`#diagnosis a[href='#first-error']`)
-	lines := evaluate[[]string](b, `[...document.querySelectorAll("#first-error[open] pre")].map((line) => line.textContent)`)
+	lines := evaluate[[]string](b,
+		`[...document.querySelectorAll("#first-error[open] pre")].map((line) => line.textContent)`)
 	if len(lines) != 13 || lines[7] != "step 30 done" || !strings.HasSuffix(lines[8], "KeyError: 'region'") ||
 		lines[9] != "step 31 done" {
 		b.t.Errorf("around the first error: %q", lines)
 	}
 	b.expect(`document.querySelector("#first-error .marked").innerText.includes("INFO")`)
 	for _, place := range []string{"#last-error .marked", "#logs tbody tr:last-child", "#diagnosis"} {
-		b.expect(`((text) => text.length < 7000 && /Job aborted.*Caused by: java.io.IOException: No space left/s.test(text))
+		b.expect(`((text) => text.length < 7000
+			&& /Job aborted.*Caused by: java.io.IOException: No space left/s.test(text))
 			(document.querySelector("` + place + `").textContent)`)
 	}
 	b.expect(`document.querySelector("#logs tbody tr").textContent.includes("KeyError")`)
@@ -213,10 +234,12 @@ func checkStream(b browser) {
 
 func checkWhatIf(b browser) {
 	b.expect(`document.querySelector("#what-if svg").textContent.includes("Cap on executors")`)
-	b.expect(`/never call for more than 1 executor, .* The run had 3/.test(document.querySelector("#what-if").innerText)`)
+	b.expect(`/never call for more than 1 executor, .* The run had 3/
+		.test(document.querySelector("#what-if").innerText)`)
 }
 
 func checkFixes(b browser) {
 	b.expect(`((fixes) => fixes.length > 0 && fixes.some((fix) => fix.clientHeight > 50)
-		&& fixes.every((fix) => fix.scrollHeight <= fix.clientHeight))([...document.querySelectorAll("#fixes .statement > p")])`)
+		&& fixes.every((fix) => fix.scrollHeight <= fix.clientHeight))
+		([...document.querySelectorAll("#fixes .statement > p")])`)
 }

@@ -62,13 +62,15 @@ func runPages(r *report) (pages []view.Page) {
 		} else {
 			sections = append(sections, v.overTime(), view.Section{ID: "stages", Title: "Stages", Empty: needsEventLog})
 		}
-		earlier := view.Row{"run_id": v.pair().Value("previous_run_id")}
-		previous := view.Link{Text: "Previous run", Href: r.runLink(earlier)}
+		previous := view.Row{"run_id": v.pair().Value("previous_run_id")}
 		pages = append(pages, view.Page{
 			Path: r.runLink(run), Title: cmp.Or(run.Text("name"), run.Text("run_id")), Badge: run.Text("status"),
 			Parent: view.Link{Href: "runs.html"}, HasContents: true,
 			Links: slices.Concat(
-				[]view.Link{{Text: "Cohort " + run.Text("cohort"), Href: r.cohortLink(run)}, previous},
+				[]view.Link{
+					{Text: "Cohort " + run.Text("cohort"), Href: r.cohortLink(run)},
+					{Text: "Previous run", Href: r.runLink(previous)},
+				},
 				consoleLinks(run)),
 			Sections: append(sections, v.logs(), v.properties(), v.profiles()),
 		})

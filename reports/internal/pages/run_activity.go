@@ -83,7 +83,9 @@ func (v runView) streams() view.Section {
 		blocks = append(blocks, view.Fold{
 			Title: query, IsOpen: len(blocks) == 0, Note: when(isGrouped, "A point stands for several batches."),
 			Blocks: view.Blocks(
-				view.Grid{chart("Time of a batch", times...), chart("Rows in a batch", sizes...), chart("State", state)},
+				view.Grid{
+					chart("Time of a batch", times...), chart("Rows in a batch", sizes...), chart("State", state),
+				},
 				view.Table{
 					Rows: rows, Columns: slices.Concat(columns, times, sizes, []view.Column{state}), Shown: topRows,
 				}),

@@ -49,7 +49,9 @@ func (v runView) newPlan(query view.Row, nodes view.Rows) plan {
 	}
 	p.nameSources()
 	p.ranked = p.operators.With("time_rank")
-	slices.SortFunc(p.ranked, func(a, b view.Row) int { return cmp.Compare(a.Number("time_rank"), b.Number("time_rank")) })
+	slices.SortFunc(p.ranked, func(a, b view.Row) int {
+		return cmp.Compare(a.Number("time_rank"), b.Number("time_rank"))
+	})
 	return p
 }
 

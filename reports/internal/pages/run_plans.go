@@ -100,21 +100,22 @@ func (p plan) ranking() view.Table {
 		Title: "The most expensive operators", Rows: p.ranked.Head(maxRanked), Shown: topRows,
 		Columns: []view.Column{
 			view.Col("name", "Operator").Link(operatorLink), view.Col("task_ms", "Task time").Bar(),
-			view.Col("cost_usd", "Cost"), view.Col("task_share", "Share"), view.Col("timed_ms", "Of it, timed by Spark"),
-			view.Col("output_rows", "Rows"), view.Col("sources", "Tables").Prose(),
-			view.Col("stage_ids", "Stages").Link(func(operator view.Row) string { return firstHref(p.stageLinks(operator)) }),
-			view.Col("rules", "Findings there").Link(func(operator view.Row) string { return firstHref(p.findingLinks(operator)) }),
+			view.Col("cost_usd", "Cost"), view.Col("task_share", "Share"),
+			view.Col("timed_ms", "Of it, timed by Spark"), view.Col("output_rows", "Rows"),
+			view.Col("sources", "Tables").Prose(), view.Col("stage_ids", "Stages").Link(firstOf(p.stageLinks)),
+			view.Col("rules", "Findings there").Link(firstOf(p.findingLinks)),
 		},
 	}
 }
 
-func firstHref(links []view.Link) string {
-	for _, link := range links {
-		if link.Href != "" {
-			return link.Href
+// firstOf makes a cell lead to the first of a row's links that leads anywhere.
+func firstOf(linksOf func(view.Row) []view.Link) func(view.Row) string {
+	return func(row view.Row) (href string) {
+		for _, link := range linksOf(row) {
+			href = cmp.Or(href, link.Href)
 		}
+		return href
 	}
-	return ""
 }
 
 var (
@@ -127,7 +128,7 @@ var (
 
 // tables lists the scans and writes, the largest first.
 func (p plan) tables() view.Table {
-	rows := p.operators.Keep(func(operator view.Row) bool { return operator.Has("access") && !operator.Is("is_reused") })
+	rows := p.operators.With("access").Where("is_reused", "false")
 	slices.SortStableFunc(rows, func(a, b view.Row) int {
 		return cmp.Compare(b.Number("size_bytes"), a.Number("size_bytes"))
 	})

@@ -86,10 +86,13 @@ shared as (
                 case
                     when part_ms is not null then null
                     when kind in ('join', 'shuffle_join', 'product', 'generate', 'window', 'python') then 1
-                    when kind in ('aggregate', 'write') then 2
-                    when kind in ('scan', 'cache_scan', 'local_scan') then 3
-                    when kind = 'filter' then 4
+                    -- A scan with no timer parses text, or waits for a database.
+                    when kind = 'scan' then 2
+                    when kind in ('aggregate', 'write') then 3
+                    when kind in ('cache_scan', 'local_scan') then 4
+                    when kind = 'filter' then 5
                 end nulls last,
+                kind is not distinct from 'shuffle' or part_ms is null and output_rows is null,
                 part_ms desc nulls last, output_rows desc nulls last, node_id desc
         ) = 1 as is_lead,
     from parts
