@@ -122,7 +122,7 @@ func (p plan) findingLinks(operator view.Row) (links []view.Link) {
 
 func (p plan) stageLinks(operator view.Row) (links []view.Link) {
 	for _, id := range operator.Texts("stage_ids") {
-		links = append(links, view.Link{Text: "Stage " + id, Href: detailLink(p.stages[id])})
+		links = append(links, view.Link{Text: "Stage " + id, Href: p.stageHref(p.stages[id])})
 	}
 	return links
 }

@@ -26,10 +26,14 @@ func (v runView) detailedStages() map[string]bool {
 
 func detailLink(stage view.Row) string { return when(stage.Is("is_detailed"), "#"+stageAnchor(stage)) }
 
+// stageHref leads to a stage on this page if it is shown in full, and else on the server.
+func (v runView) stageHref(stage view.Row) string {
+	return when(len(stage) > 0, cmp.Or(detailLink(stage), v.tasksLink(stage)))
+}
+
 func (v runView) stages() view.Section {
-	link := func(stage view.Row) string { return cmp.Or(detailLink(stage), v.tasksLink(stage)) }
 	table := v.table("stages",
-		view.Col("stage_name", "Stage").Link(link), view.Col("app_attempt", "Application attempt"),
+		view.Col("stage_name", "Stage").Link(v.stageHref), view.Col("app_attempt", "Application attempt"),
 		view.Col("name", "Call site"), view.Col("status", "Status").Badge(), view.Col("rules", "Findings"),
 		view.Col("duration_ms", "Time"), view.Col("task_ms", "Task time").Bar(), view.Col("task_count", "Tasks"),
 		view.Col("failed_tasks", "Failed"), view.Col("input_bytes", "Input"),
@@ -83,7 +87,7 @@ func (v runView) stageGraph(stages view.Rows) view.Graph {
 		node := view.Node{
 			ID: stage.Text("stage_id") + appSuffix(stage), Title: "Stage " + stage.Text("stage_name"),
 			Lines: []string{stage.Text("status")}, Status: stage.Text("status"), Flag: stage.Text("rules"),
-			Href:  detailLink(stage),
+			Href:  v.stageHref(stage),
 			Facts: v.facts(stage, view.Col("name", "Call site"), view.Col("operators", "Operations")),
 		}
 		if stage.Has("duration_ms") {
