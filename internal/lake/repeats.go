@@ -1,6 +1,8 @@
 package lake
 
 import (
+	"math"
+	"slices"
 	"sync"
 
 	"github.com/embers/embers/internal/lake/internal/encode"
@@ -14,15 +16,27 @@ const generationRows = 1_750_000
 // that would have to be rewritten. What it cannot decide, it leaves to the [replacement].
 type repeatFilter struct {
 	mutex sync.Mutex
-	// recent and older have the rank of each key. When recent has so many rows, older is forgotten.
-	recent, older  map[uint64]uint64
+	// When recent has generationRows keys, those of older are forgotten, all but their times.
+	recent, older  generation
 	generationRows int
+	forgotten      []timeSpan
 	// mayRepeat is set if two rows that passed may have the same key.
 	mayRepeat bool
 }
 
+type generation struct {
+	rankOfKey map[uint64]uint64
+	times     timeSpan
+}
+
+type timeSpan struct{ first, last int64 }
+
+func newGeneration() generation {
+	return generation{map[uint64]uint64{}, timeSpan{math.MaxInt64, math.MinInt64}}
+}
+
 func newRepeatFilter() *repeatFilter {
-	return &repeatFilter{recent: map[uint64]uint64{}, generationRows: generationRows}
+	return &repeatFilter{recent: newGeneration(), older: newGeneration(), generationRows: generationRows}
 }
 
 // pass leaves out the rows that tie with an earlier one.
@@ -31,19 +45,25 @@ func (f *repeatFilter) pass(table *schema.Table, rows []encode.Row) []encode.Row
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	for i, identity := range identities {
-		rank, isKnown := f.recent[identity.Key]
+		rank, isKnown := f.recent.rankOfKey[identity.Key]
 		if !isKnown {
-			rank, isKnown = f.older[identity.Key]
+			rank, isKnown = f.older.rankOfKey[identity.Key]
 		}
 		if isKnown && rank == identity.Rank {
 			continue
 		}
-		if len(f.recent) >= f.generationRows {
-			f.mayRepeat = f.mayRepeat || f.older != nil
-			f.recent, f.older = map[uint64]uint64{}, f.recent
-		}
-		f.mayRepeat = f.mayRepeat || isKnown
-		f.recent[identity.Key], passed = identity.Rank, append(passed, rows[i])
+		mayHold := func(times timeSpan) bool { return times.first <= identity.At && identity.At <= times.last }
+		f.mayRepeat = f.mayRepeat || isKnown || slices.ContainsFunc(f.forgotten, mayHold)
+		f.remember(identity)
+		passed = append(passed, rows[i])
 	}
 	return passed
+}
+
+func (f *repeatFilter) remember(identity encode.Identity) {
+	if len(f.recent.rankOfKey) >= f.generationRows {
+		f.recent, f.older, f.forgotten = newGeneration(), f.recent, append(f.forgotten, f.older.times)
+	}
+	f.recent.rankOfKey[identity.Key] = identity.Rank
+	f.recent.times = timeSpan{min(f.recent.times.first, identity.At), max(f.recent.times.last, identity.At)}
 }

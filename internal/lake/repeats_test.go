@@ -46,11 +46,12 @@ func TestEachKeyKeepsItsBestRowHoweverFewAreRemembered(t *testing.T) {
 		// The last two are one id once they are stored.
 		ids := map[string]string{"a": "a", "b": "b", "c": "c", "d": "d", "\xfe": "invalid", "\xff": "invalid"}
 		given, passed := map[string]bool{}, map[string]bool{}
-		for range rapid.IntRange(1, 10).Draw(t, "rows") {
+		for range rapid.IntRange(1, 30).Draw(t, "rows") {
 			id := rapid.SampledFrom(slices.Sorted(maps.Keys(ids))).Draw(t, "id")
-			entry := logged(1, id, "")
+			day := rapid.IntRange(1, 3).Draw(t, "day")
+			entry := logged(day, id, "")
 			entry[0].IsWhole = rapid.IntRange(0, 5).Draw(t, "whole") == 0
-			key := ids[id]
+			key := fmt.Sprint(ids[id], day)
 			given[key] = given[key] || entry[0].IsWhole
 			table, rows, _ := encode.Rows(entry)
 			if len(filter.pass(table, rows)) == 0 {
@@ -65,6 +66,22 @@ func TestEachKeyKeepsItsBestRowHoweverFewAreRemembered(t *testing.T) {
 			t.Fatalf("of %v, %v passed", given, passed)
 		}
 	})
+}
+
+func TestRowsInTimeOrderNeedNoSearchHoweverMany(t *testing.T) {
+	filter, passed := newRepeatFilter(), 0
+	filter.generationRows = 2
+	for _, day := range []int{1, 2, 1, 3, 4, 5, 3, 6, 7, 8, 7} {
+		table, rows, _ := encode.Rows(logged(day, "a", ""))
+		passed += len(filter.pass(table, rows))
+	}
+	if passed != 8 || filter.mayRepeat {
+		t.Errorf("%d rows passed, and mayRepeat is %t", passed, filter.mayRepeat)
+	}
+	table, rows, _ := encode.Rows(logged(2, "a", ""))
+	if len(filter.pass(table, rows)) != 1 || !filter.mayRepeat {
+		t.Error("a forgotten row's repeat was not noticed")
+	}
 }
 
 func TestEveryKeyCanBeIdentified(t *testing.T) {

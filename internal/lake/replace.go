@@ -18,11 +18,12 @@ type replacement struct {
 	*rewriter
 	change
 	stored, staged []stagedFile
+	repeats        map[*schema.Table]*repeatFilter
 }
 
 // planReplacement starts DuckDB only if some row may have to go.
 func (w *Writer) planReplacement(ctx context.Context, snapshot *Snapshot) (_ change, err error) {
-	r := replacement{staged: w.staged}
+	r := replacement{staged: w.staged, repeats: w.repeats}
 	for _, file := range snapshot.Files {
 		r.stored = append(r.stored, stagedFile{file, storedLane})
 	}
@@ -30,8 +31,7 @@ func (w *Writer) planReplacement(ctx context.Context, snapshot *Snapshot) (_ cha
 		r.added = append(r.added, file.File)
 	}
 	contested := slices.DeleteFunc(schema.Tables(), func(table *schema.Table) bool {
-		isStoredOrCopy := func(file stagedFile) bool { return file.lane != 0 }
-		return table.PartOfApp || !w.repeats[table].mayRepeat && !slices.ContainsFunc(r.rivals(table), isStoredOrCopy)
+		return table.PartOfApp || len(r.rivals(table)) == 0
 	})
 	if len(contested)+len(snapshot.latest.PrunedBefore) == 0 {
 		return r.change, nil
@@ -52,20 +52,20 @@ func (w *Writer) planReplacement(ctx context.Context, snapshot *Snapshot) (_ cha
 	return r.change, nil
 }
 
-// rivals returns a table's staged files, after the stored ones that may share
-// keys with them.
+// rivals returns a table's files that may share keys with others, the stored ones first.
 func (r *replacement) rivals(table *schema.Table) []stagedFile {
-	var stored, staged []stagedFile
-	for _, file := range r.staged {
-		if file.Table == table.Name {
-			staged = append(staged, file)
+	isOfOtherTable := func(file stagedFile) bool { return file.Table != table.Name }
+	sharesNoKeysWith := func(others []stagedFile) func(stagedFile) bool {
+		return func(file stagedFile) bool {
+			mayShareKeys := func(other stagedFile) bool { return file.mayShareKeys(other.File, table) }
+			return isOfOtherTable(file) || !slices.ContainsFunc(others, mayShareKeys)
 		}
 	}
-	for _, file := range r.stored {
-		mayShareKeys := func(other stagedFile) bool { return file.mayShareKeys(other.File, table) }
-		if file.Table == table.Name && slices.ContainsFunc(staged, mayShareKeys) {
-			stored = append(stored, file)
-		}
+	staged := slices.DeleteFunc(slices.Clone(r.staged), isOfOtherTable)
+	stored := slices.DeleteFunc(slices.Clone(r.stored), sharesNoKeysWith(staged))
+	hasCopies := slices.ContainsFunc(staged, func(file stagedFile) bool { return file.lane > 0 })
+	if !hasCopies && !r.repeats[table].mayRepeat {
+		staged = slices.DeleteFunc(staged, sharesNoKeysWith(stored))
 	}
 	return append(stored, staged...)
 }

@@ -12,6 +12,8 @@ import (
 type Identity struct {
 	// Key covers the table's key, and Rank also the columns that decide between equal keys.
 	Key, Rank uint64
+	// At is the time that the key begins with, in microseconds, or else 0.
+	At int64
 }
 
 var keySeed, rankSeed = maphash.MakeSeed(), maphash.MakeSeed()
@@ -26,6 +28,9 @@ func Identify(table *schema.Table, rows []Row) []Identity {
 		identities[i].Key = maphash.Bytes(keySeed, values)
 		values = appendValues(values, row, wins)
 		identities[i].Rank = maphash.Bytes(rankSeed, values)
+		if keys[0].Type == schema.Timestamp {
+			identities[i].At = row.Time(&keys[0]).UnixMicro()
+		}
 	}
 	return identities
 }
