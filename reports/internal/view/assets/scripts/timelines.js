@@ -33,24 +33,30 @@ function drawTimeline(element, { spans, xLabel }) {
   const meanings = new Map();
   fills.forEach((fill, status) => meanings.set(fill, [...(meanings.get(fill) ?? []), status]));
   showLegend(element, [...meanings].map(([swatch, statuses]) => ({ name: statuses.join(", "), swatch })));
-  const pitch = Math.max(3, Math.min(24, 520 / tracks.length));
-  element.style.height = `${60 + pitch * tracks.length}px`;
+  // Each lane has its own pitch, so that hundreds of executors leave the stages readable.
+  const lanes = tracks.map(({ lane }) => lane);
+  const pitches = lanes.map((lane) => Math.floor(Math.max(2, Math.min(24, 200 / (lanes.lastIndexOf(lane) - lanes.indexOf(lane) + 1)))));
+  /** @type {string[]} */
+  const laneOfPixel = [];
+  const middles = lanes.map((lane, at) => laneOfPixel.push(...Array(pitches[at]).fill(lane)) - Math.ceil(pitches[at] / 2));
+  element.style.height = `${60 + laneOfPixel.length}px`;
 
   /** @type {(item: {dataIndex: number}, api: {coord: (point: number[]) => number[]}) => object} */
   const renderItem = ({ dataIndex }, api) => {
     const { start, end, label, status } = spans[dataIndex];
-    const [[left, middle], [right]] = [start, end].map((time) => api.coord([time, placed[dataIndex]]));
+    const pitch = pitches[placed[dataIndex]];
+    const [[left, middle], [right]] = [start, end].map((time) => api.coord([time, middles[placed[dataIndex]]]));
     const shape = { x: left, y: middle - pitch * 0.42, width: Math.max(right - left - 1, 1.5), height: pitch * 0.84, r: 2 };
     const ink = STATUS_COLOURS.has(status) && status !== "running" ? (status === "alive" ? colour("text") : "#fff") : "#1d1f23";
     const text = { text: pitch >= 16 && shape.width > 40 ? label : "", fill: ink, fontSize: 12, width: shape.width - 10, overflow: "truncate" };
     return { type: "rect", shape, style: { fill: fills.get(status) }, textContent: { type: "text", style: text }, textConfig: { position: "insideLeft" } };
   };
-  const isFirstOfLane = (/** @type {number} */ at) => tracks[at].lane !== tracks[at - 1]?.lane;
+  const isFirstOfLane = (/** @type {number} */ pixel) => pixel === middles[lanes.indexOf(laneOfPixel[pixel])];
   showChart(element, {
-    grid: { left: 2, right: 12, top: 4, bottom: 2, outerBoundsMode: "same" },
+    grid: { left: 2, right: 12, top: 10, bottom: 2, outerBoundsMode: "same" },
     xAxis: { ...timeAxis(xLabel, element.clientWidth, 0), min: "dataMin", max: "dataMax", splitLine: { show: true, lineStyle: { color: colour("line") } } },
-    yAxis: { ...axisStyle("", { interval: isFirstOfLane, color: colour("text") }), type: "category", inverse: true, data: tracks.map((track) => track.lane) },
-    series: [{ type: "custom", renderItem, progressive: 0, encode: { x: [0, 1], y: 2 }, data: spans.map((span, at) => [span.start, span.end, placed[at]]) }],
+    yAxis: { ...axisStyle("", { interval: isFirstOfLane, color: colour("text") }), type: "category", inverse: true, data: laneOfPixel },
+    series: [{ type: "custom", renderItem, progressive: 0, encode: { x: [0, 1], y: 2 }, data: spans.map((span, at) => [span.start, span.end, middles[placed[at]]]) }],
     tooltip: {
       formatter: (/** @type {{dataIndex: number}} */ { dataIndex }) => {
         const { label, status, start, end } = spans[dataIndex];
