@@ -51,11 +51,11 @@ function drawTimeline(element, { spans, xLabel }) {
     const text = { text: pitch >= 16 && shape.width > 40 ? label : "", fill: ink, fontSize: 12, width: shape.width - 10, overflow: "truncate" };
     return { type: "rect", shape, style: { fill: fills.get(status) }, textContent: { type: "text", style: text }, textConfig: { position: "insideLeft" } };
   };
-  const isFirstOfLane = (/** @type {number} */ pixel) => pixel === middles[lanes.indexOf(laneOfPixel[pixel])];
+  const isLabelled = (/** @type {number} */ pixel) => pixel === laneOfPixel.indexOf(laneOfPixel[pixel]) + 12;
   showChart(element, {
-    grid: { left: 2, right: 12, top: 10, bottom: 2, outerBoundsMode: "same" },
+    grid: { left: 2, right: 12, top: 4, bottom: 2, outerBoundsMode: "same" },
     xAxis: { ...timeAxis(xLabel, element.clientWidth, 0), min: "dataMin", max: "dataMax", splitLine: { show: true, lineStyle: { color: colour("line") } } },
-    yAxis: { ...axisStyle("", { interval: isFirstOfLane, color: colour("text") }), type: "category", inverse: true, data: laneOfPixel },
+    yAxis: { ...axisStyle("", { interval: isLabelled, color: colour("text") }), type: "category", inverse: true, data: laneOfPixel },
     series: [{ type: "custom", renderItem, progressive: 0, encode: { x: [0, 1], y: 2 }, data: spans.map((span, at) => [span.start, span.end, middles[placed[at]]]) }],
     tooltip: {
       formatter: (/** @type {{dataIndex: number}} */ { dataIndex }) => {
