@@ -58,7 +58,7 @@ func makeLakes(ctx context.Context, folder string, perNight int) error {
 		}
 		for _, table := range schema.Tables() {
 			isPruned := table == schema.Tasks && day < config.ReportDays-daysWithTasks
-			if (table.PartOfApp || table == schema.Apps) && !isPruned {
+			if (table.PartOfApp || table == schema.Apps || table == schema.Sources) && !isPruned {
 				err = errors.Join(err, copyRows(ctx, db, table, seed, filepath.Join(next, table.Name, at.Format("month=2006-01"))))
 			}
 		}
@@ -75,8 +75,11 @@ func copyRows(ctx context.Context, db *duck.DB, table *schema.Table, seed, folde
 	if table == schema.Apps {
 		changes = append(changes, "copy_id as app_id", "job_name as app_name")
 	}
+	if table == schema.Sources {
+		changes = append(changes, "copy_id || '/' || path as path", "copy_at + interval 1 day as ingested_at")
+	}
 	for _, column := range table.Columns {
-		if strings.HasSuffix(column.Name, "_at") {
+		if strings.HasSuffix(column.Name, "_at") && table != schema.Sources {
 			changes = append(changes, fmt.Sprintf("to_timestamp(epoch(%s) + epoch(shift)) as %[1]s", column.Name))
 		}
 	}
