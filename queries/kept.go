@@ -112,8 +112,8 @@ const longSQL = 4096
 // isWorthKeeping says whether a relation is kept with the window's results.
 func (s *Session) isWorthKeeping(name string) bool {
 	relation := s.catalog[name]
-	return s.kept != nil && !s.kept.isVolatile && relation.Kind == catalog.Computed && !s.isGrouped(name) &&
-		(!relation.IsSource || len(relation.SQL) > longSQL)
+	return s.kept != nil && !s.kept.isVolatile && relation.Kind == catalog.Computed && !relation.IsDefined &&
+		!s.isGrouped(name) && (!relation.IsSource || len(relation.SQL) > longSQL)
 }
 
 // keptFile returns the file for a view's rows, and whether it is there.
@@ -138,7 +138,7 @@ func (s *Session) noteAsked(names []string) {
 			return
 		}
 		s.kept.asked[name] = true
-		if s.catalog[name].Kind != catalog.Computed {
+		if s.catalog[name].Kind != catalog.Computed || s.catalog[name].IsDefined {
 			s.noteAsked(s.madeFrom[name])
 		}
 	}

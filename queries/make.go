@@ -30,6 +30,11 @@ func (s *Session) Define(name, query string) {
 	s.define(catalog.Relation{Name: name, Kind: catalog.Lazy, SQL: query, IsDefined: true})
 }
 
+// DefineTable is [Session.Define] for a view that many queries read, and whose rows are computed once.
+func (s *Session) DefineTable(name, query string) {
+	s.define(catalog.Relation{Name: name, SQL: query, IsDefined: true})
+}
+
 func (s *Session) define(relation catalog.Relation) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -67,6 +72,9 @@ func (s *Session) drop(name string, form form) {
 // reading makes what a query reads and then runs it. It refuses a query that would do more than read.
 func (s *Session) reading(ctx context.Context, query string, run func() error) error {
 	const maxTries = 5
+	s.takeMemory(ctx)
+	s.working.RLock()
+	defer s.working.RUnlock()
 	for tries := 1; ; tries++ {
 		err := s.prepare(ctx, query)
 		if err == nil {

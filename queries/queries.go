@@ -57,6 +57,9 @@ type Session struct {
 	settings config.Config
 	openedAt time.Time
 
+	// working is held for reading by each query under way.
+	working sync.RWMutex
+
 	mutex   sync.Mutex
 	catalog catalog.Catalog
 	parsed  map[string]statement.Statement
@@ -129,6 +132,7 @@ var fixedRelations = sync.OnceValue(func() catalog.Catalog {
 // Close releases the session.
 func (s *Session) Close() error {
 	var err error
+	lastLarge.CompareAndSwap(s, nil)
 	if s.kept != nil {
 		s.saveKept()
 		s.kept.cache.Close()

@@ -21,7 +21,8 @@ const defaultMemoryLimit, defaultSpillLimit = "1536MB", "16GB"
 // DB is an in-memory database that works offline and in UTC.
 type DB struct {
 	*sql.DB
-	spill scratch.Item
+	spill       scratch.Item
+	memoryLimit string
 }
 
 // Open starts an empty database.
@@ -35,7 +36,7 @@ func Open(ctx context.Context, settings config.Engine) (*DB, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("make a spill folder (spill_dir): %w", err), db.DB.Close())
 	}
-	memoryLimit := cmp.Or(settings.MemoryLimit, defaultMemoryLimit)
+	db.memoryLimit = cmp.Or(settings.MemoryLimit, defaultMemoryLimit)
 	spillLimit := cmp.Or(settings.SpillLimit, defaultSpillLimit)
 	_, err = db.ExecContext(ctx, fmt.Sprintf(`
 		set global TimeZone = 'UTC';
@@ -43,7 +44,7 @@ func Open(ctx context.Context, settings config.Engine) (*DB, error) {
 		set global parquet_metadata_cache = true;
 		set global temp_directory = %s;
 		set global max_temp_directory_size = %s;
-		set global memory_limit = %s`, Quote(db.spill.Path), Quote(spillLimit), Quote(memoryLimit)))
+		set global memory_limit = %s`, Quote(db.spill.Path), Quote(spillLimit), Quote(db.memoryLimit)))
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("set up DuckDB (memory_limit, spill_limit): %w", err), db.Close())
 	}
@@ -52,6 +53,12 @@ func Open(ctx context.Context, settings config.Engine) (*DB, error) {
 
 // Close ends the database and removes what it spilled.
 func (db *DB) Close() error { return errors.Join(db.DB.Close(), db.spill.Close()) }
+
+// Shrink moves most tables to disk, if it can. They come back as queries read them.
+func (db *DB) Shrink(ctx context.Context) {
+	_, _ = db.ExecContext(ctx, "set global memory_limit = '100MB'")
+	_, _ = db.ExecContext(context.WithoutCancel(ctx), "set global memory_limit = "+Quote(db.memoryLimit))
+}
 
 // ExecIn runs a statement with a schema's names before those of main. What it creates goes into that schema.
 func (db *DB) ExecIn(ctx context.Context, schema, statement string) error {

@@ -19,7 +19,7 @@ type Item struct {
 // Close deletes whatever is still at the item's path.
 func (i Item) Close() error { return errors.Join(os.RemoveAll(i.Path), i.held.Close()) }
 
-var folderName = regexp.MustCompile(`^embers-(spill|explain|result|billing|collect)-\d+$`)
+var folderName = regexp.MustCompile(`^embers-(spill|explain|result|billing|collect|csv|export)-\d+$`)
 
 // Folder makes a folder in parent, or in the system's temporary folder. folderName lists the purposes.
 func Folder(parent, purpose string) (Item, error) {

@@ -1,12 +1,15 @@
 package pages
 
 import (
-	"bytes"
 	"cmp"
 	"embed"
+	"errors"
 	"fmt"
+	"io"
 	"maps"
+	"os"
 	"path"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -87,7 +90,12 @@ func (r *report) run(statement string, args ...any) (view.Rows, error) {
 // read: the files in sql/shared, and the report's own choices as they now stand.
 func (r *report) statement(name string) string {
 	for _, file := range sqlFiles {
-		if path.Dir(file.Path) == "shared" {
+		if path.Dir(file.Path) != "shared" {
+			continue
+		}
+		if _, isComputed := file.CutMark("computed once"); isComputed {
+			r.session.DefineTable(file.Name, file.SQL)
+		} else {
 			r.session.Define(file.Name, file.SQL)
 		}
 	}
@@ -113,27 +121,29 @@ func timestamp(at time.Time) string {
 	return duck.Quote(at.UTC().Format(time.RFC3339Nano)) + "::timestamptz"
 }
 
-// writeCSVFiles makes csv/NAME.csv of each sql/csv/NAME.sql.
-func (r *report) writeCSVFiles() {
+// spoolCSVFiles makes a file in a folder of each sql/csv/NAME.sql, and returns their paths by their names in the report.
+// A large fleet's would not fit in memory beside the database.
+func (r *report) spoolCSVFiles(folder string) map[string]string {
+	paths := map[string]string{}
 	for _, file := range sqlFiles {
-		if path.Dir(file.Path) != "csv" {
+		if path.Dir(file.Path) != "csv" || r.err != nil {
 			continue
 		}
 		name := "csv/" + file.Name
-		if err := r.writeCSV(name); err != nil {
-			r.fail(fmt.Errorf("query %s: %w", name, err))
+		paths[name+".csv"] = filepath.Join(folder, file.Name)
+		out, err := os.Create(paths[name+".csv"])
+		if err == nil {
+			err = errors.Join(r.writeCSV(out, name), out.Close())
 		}
+		r.fail(err)
 	}
+	return paths
 }
 
-func (r *report) writeCSV(name string) error {
-	result, err := r.session.QueryContext(r.ctx, r.statement(name))
+func (r *report) writeCSV(out io.Writer, name string) error {
+	result, err := r.session.Stream(r.ctx, r.statement(name))
 	if err != nil {
-		return err
+		return fmt.Errorf("query %s: %w", name, err)
 	}
-	defer result.Close()
-	var file bytes.Buffer
-	err = tabular.CSV(&file, result)
-	r.files[name+".csv"] = file.Bytes()
-	return err
+	return errors.Join(tabular.CSV(out, result), result.Close())
 }

@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -111,7 +112,9 @@ func (q Request) csvFile(ctx context.Context) ([]byte, error) {
 	}
 	defer r.session.Close()
 	if slices.ContainsFunc(sqlFiles, func(file sqlfile.File) bool { return file.Path == name+".sql" }) {
-		r.fail(r.writeCSV(name))
+		var file bytes.Buffer
+		r.fail(r.writeCSV(&file, name))
+		r.files[q.Path] = file.Bytes()
 	}
 	// The other files are made by the pages that show their rows.
 	for _, topic := range slices.Backward(topics) {

@@ -8,13 +8,16 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/embers/embers/internal/config"
 	"github.com/embers/embers/internal/duck"
 	"github.com/embers/embers/internal/pagename"
+	"github.com/embers/embers/internal/scratch"
 	"github.com/embers/embers/queries"
 	"github.com/embers/embers/reports/internal/view"
 	"github.com/embers/embers/reports/internal/window"
@@ -69,7 +72,13 @@ func Fleet(
 	if err != nil {
 		return Site{}, err
 	}
-	defer r.session.Close()
+	closeSession := sync.OnceValue(r.session.Close)
+	defer closeSession() //nolint:errcheck // it only reads
+	spool, err := scratch.Folder(settings.SpillDir, "csv")
+	if err != nil {
+		return Site{}, err
+	}
+	defer spool.Close()
 	r.startPlan()
 	r.choosePages()
 	r.lookBack()
@@ -81,10 +90,15 @@ func Fleet(
 	if settings.ServerURL == "" {
 		r.pages = append(r.pages, openerPage())
 	}
-	r.writeCSVFiles()
+	spooled := r.spoolCSVFiles(spool.Path)
 	maps.Copy(r.files, view.Assets())
 	leftOut, mayBeMore := r.leftOut()
 	unmatched := r.query("data/unmatched_settings")
+	r.fail(closeSession())
+	for name, path := range spooled {
+		r.files[name], err = os.ReadFile(path)
+		r.fail(err)
+	}
 	finished, err := r.finish(r.frame(r.fleetWindow()))
 	finished.RunsOutside, finished.MayLeaveOutMore = leftOut, mayBeMore
 	for _, row := range unmatched {

@@ -1,5 +1,6 @@
 -- One row per application of a run that has a page.
 -- app_attempt: Its place among the run's applications. NULL if it is the only one.
+-- computed once
 select
     run_id,
     app_key,

@@ -1,6 +1,7 @@
 -- One row per SQL execution of a run that has a page.
 -- has_plan: Its plan is drawn: it was asked for, has a finding, failed, or is among the longest. Plans are drawn
 --   whole, and no further one once they have five times as many operators as a table has rows.
+-- computed once
 with flagged as (
     select app_key, execution_id, string_agg(distinct rule, ', ' order by rule) as rules from findings group by all
 ),

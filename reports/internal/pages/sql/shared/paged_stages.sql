@@ -1,6 +1,7 @@
 -- One row per stage attempt of a run that has a page.
 -- stage_rank: Failed stages come first, then those that took the most task time.
 -- is_detailed: Its tasks are shown. That is always so for a stage with a finding.
+-- computed once
 with flagged as (
     select
         app_key,

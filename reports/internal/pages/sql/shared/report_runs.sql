@@ -3,6 +3,7 @@
 -- Of a stream that began before the window, only the days in the window count.
 -- last_known_at: When it ended, or was last seen.
 -- last_day_at: The start of the last day, which ends with the last run, or with a window that has an end.
+-- computed once
 with in_window as (
     select run_id, min(day_at) as first_at, sum(cost_usd) as cost_usd from run_days group by run_id
 )
