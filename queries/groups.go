@@ -21,7 +21,7 @@ type group struct {
 	name string
 	// units is the view that lists each unit, with the keys by which a row belongs to it.
 	unit, units string
-	// members are its views, and the lazy ones that those read.
+	// members are its views, and the steps on the way to them.
 	members steps
 	// inputs are the tables that the members read.
 	inputs []string
@@ -60,7 +60,7 @@ func (s *Session) groupOf(view catalog.Relation) string {
 
 func (g *group) mayHave(name string) bool {
 	relation := g.session.catalog[name]
-	return groupName(relation) == g.name || relation.Kind == catalog.Lazy && relation.Unit == g.unit
+	return relation.Unit == g.unit && (relation.Group == "" || groupName(relation) == g.name)
 }
 
 // prerequisites finds out what the group has and reads, and returns what must be made before it.
@@ -169,7 +169,7 @@ func (g *group) computeBatch(ctx context.Context, batch string, use func(selects
 	}
 	selects := map[string]string{segmentUnits: "select distinct fingerprint from " + chosen}
 	for _, name := range g.members.names {
-		if g.session.catalog[name].Kind == catalog.Lazy {
+		if g.session.catalog[name].Group == "" {
 			continue
 		}
 		key, err := g.keyOf(ctx, schema+"."+name)

@@ -156,7 +156,9 @@ func (s *Session) saveKept() {
 		isWanted := s.kept.asked[name] || s.catalog[name].IsPromised || s.groups[name] != nil
 		if file, isKept := s.keptFile(name); isWanted && form == asTable && file != "" && !isKept {
 			writing.Go(func() error {
-				return s.kept.Write(context.Background(), file, map[string]string{name: "from " + duck.Identifier(name)})
+				return s.kept.Write(context.Background(), file, func(add kept.Add) error {
+					return add(map[string]string{name: "from " + duck.Identifier(name)})
+				})
 			})
 		}
 	}

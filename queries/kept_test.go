@@ -94,7 +94,7 @@ func (k *keeper) answers(options queries.Options) map[string][]string {
 	defer session.Close()
 	answers := map[string][]string{}
 	for _, view := range append(session.KeptViews(), "runs", "findings", "run_logs") {
-		if view == "filed_digests" || view == "log_streams" || strings.HasPrefix(view, "claims_of_") {
+		if view == "filed_digests" || view == "log_streams" {
 			continue // they show in the others
 		}
 		for _, line := range laketest.Lines(k, session, "select entry::varchar from "+view+" as entry") {

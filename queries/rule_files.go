@@ -36,8 +36,8 @@ type rule struct {
 	effects []string
 	// needs names the kinds of evidence without which the rule cannot judge.
 	needs []string
-	// unit and group are as in [catalog.Relation].
-	unit, group string
+	// unit is run if it judges a run by that run's rows alone.
+	unit string
 	// overrides are the thresholds that the config sets.
 	overrides map[string]string
 }
@@ -82,8 +82,8 @@ func (s *ruleSet) add(files sqlfile.Folder, areCustom bool) error {
 		added.effects, _ = added.CutMark("effect")
 		added.needs, _ = added.CutMark("needs")
 		// A user's rule can read any view, also one that is computed from its group.
-		if unit, group := catalog.CutUnit(&added.File); !areCustom {
-			added.unit, added.group = unit, group
+		if unit, _ := catalog.CutUnit(&added.File); !areCustom {
+			added.unit = unit
 		}
 		*s = append(*s, added)
 	}

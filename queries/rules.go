@@ -50,7 +50,7 @@ const failuresBeforeSizing = "with run_failures as (select *, asked_properties a
 // claimRelations makes a view of each rule, and one of them all.
 func claimRelations(set ruleSet) ([]catalog.Relation, error) {
 	var relations []catalog.Relation
-	var selects []string
+	selects := map[bool][]string{}
 	for _, rule := range set {
 		query, err := rule.Fill(rule.overrides)
 		if err != nil {
@@ -61,15 +61,20 @@ func claimRelations(set ruleSet) ([]catalog.Relation, error) {
 		}
 		name := "claims_of_" + rule.Name
 		relations = append(relations, catalog.Relation{
-			Name: name, SQL: fmt.Sprintf(claimSQL, query), Unit: rule.unit, Group: rule.group, IsCustom: rule.isCustom,
+			Name: name, SQL: fmt.Sprintf(claimSQL, query), Unit: rule.unit, IsCustom: rule.isCustom,
 			Doc: "One row per claim of the rule " + rule.Name + ", before it is weighed against others; see findings.",
 		})
-		selects = append(selects, fmt.Sprintf("select %s as rule, * from %s", duck.Quote(rule.Name), name))
+		isPerRun := rule.unit != ""
+		selects[isPerRun] = append(selects[isPerRun], "select "+duck.Quote(rule.Name)+" as rule, * from "+name)
 	}
 	return append(relations, catalog.Relation{
-		Name: "claims", Kind: catalog.Lazy, SQL: strings.Join(selects, "\nunion all\n"),
-		Doc:        "One row per claim of any rule. Claims overlap; findings do not.",
+		Name: "run_claims", SQL: strings.Join(selects[true], "\nunion all\n"), Unit: "run", Group: "claims",
+		Doc:        "One row per claim of the rules that judge a run by itself.",
 		ColumnDocs: map[string]string{"rule": "The rule's name."},
+	}, catalog.Relation{
+		Name: "claims", Kind: catalog.Lazy,
+		SQL: "from run_claims\nunion all\n" + strings.Join(selects[false], "\nunion all\n"),
+		Doc: "One row per claim of any rule. Claims overlap; findings do not.",
 	}), nil
 }
 

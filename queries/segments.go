@@ -21,10 +21,13 @@ type segment struct {
 // segmentUnits is a segment's table of fingerprints.
 const segmentUnits = "segment_units"
 
-// batchUnits bounds the memory that computing a segment takes.
+// batchUnits bounds the memory that computing takes. A segment has several batches, since a scan takes memory for each
+// segment that it reads.
 var batchUnits = 4000
 
-// maxThinSegments is how many segments of under half a batch are borne, before the next one takes in their rows.
+const batchesPerSegment = 4
+
+// maxThinSegments is how many segments of under a batch are borne, before the next one takes in their rows.
 var maxThinSegments = 6
 
 // days is a span of dates, as text that sorts.
@@ -66,12 +69,12 @@ func (g *group) update(ctx context.Context, hasInputs bool) error {
 			return errSegmentGone
 		}
 		thin := slices.DeleteFunc(slices.Clone(g.segments), func(found segment) bool {
-			return found.Used >= batchUnits/2 || !window.holds(daysOf(found.File))
+			return found.Used >= batchUnits || !window.holds(daysOf(found.File))
 		})
 		if len(thin) < maxThinSegments {
 			thin = nil
 		}
-		added, err := g.addSegment(ctx, thin)
+		added, err := g.addSegment(ctx, missing, thin)
 		if err != nil {
 			return err
 		}
@@ -113,26 +116,37 @@ func (g *group) assign(ctx context.Context, files []kept.File) (missing int, _ e
 	return missing, err
 }
 
-// addSegment computes the next batch of units that have no segment, and keeps them with the rows of some segments.
-func (g *group) addSegment(ctx context.Context, merged []segment) (kept.File, error) {
-	batch := fmt.Sprintf("from %s where file is null order by day, unit limit %d", g.homes(), batchUnits)
+// addSegment computes the next of the missing units, and keeps them with the rows of some segments.
+func (g *group) addSegment(ctx context.Context, missing int, merged []segment) (kept.File, error) {
+	next := func(count, skipped int) string {
+		return fmt.Sprintf("from %s where file is null order by day, unit limit %d offset %d", g.homes(), count, skipped)
+	}
+	count := min(missing, batchesPerSegment*batchUnits)
 	var names []string
 	for _, thin := range merged {
 		names = append(names, string(thin.File))
 	}
 	spans, err := duck.Collect[days](ctx, g.session.db, fmt.Sprintf(
-		"select %s from ((%s) union all from %s where file in %s)", daysColumns, batch, g.homes(), duck.List(names)))
+		"select %s from ((%s) union all from %s where file in %s)", daysColumns, next(count, 0), g.homes(),
+		duck.List(names)))
 	if err != nil {
 		return "", err
 	}
 	store, file := g.session.kept, kept.Named(g.recipe, spans[0].First, spans[0].Last, rand.Text())
-	err = g.computeBatch(ctx, batch, func(selects map[string]string) error {
-		for name := range selects {
-			for _, thin := range merged {
-				selects[name] += "\nunion all by name " + g.usedRows(name, thin)
-			}
+	err = store.Write(ctx, file, func(add kept.Add) (err error) {
+		// With no unit at all, an empty batch gives the columns.
+		for done := 0; err == nil && done < max(count, 1); done += batchUnits {
+			err = g.computeBatch(ctx, next(batchUnits, done), func(selects map[string]string) error {
+				for name := range selects {
+					for _, thin := range merged {
+						selects[name] += "\nunion all by name " + g.usedRows(name, thin)
+					}
+				}
+				merged = nil
+				return add(selects)
+			})
 		}
-		return store.Write(ctx, file, selects)
+		return err
 	})
 	if err == nil && len(store.Attach(ctx, file)) == 0 {
 		err = fmt.Errorf("%s is gone", file)

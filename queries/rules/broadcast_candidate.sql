@@ -1,7 +1,7 @@
 -- A join shuffles both sides, though one is small enough to broadcast.
 -- needs: sql_plans
 -- symptom of: skew, row_explosion
--- per run: claims
+-- per run
 -- $max_small_bytes = 10485760: The size of the small side.
 -- $min_ratio = 10: How many times as large the other side is.
 -- $max_bytes_against_huge = 104857600: The size of the small side against a huge one.

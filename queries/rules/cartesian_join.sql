@@ -1,6 +1,6 @@
 -- A large product or nested-loop join compares every row with every other.
 -- needs: sql_plans
--- per run: claims
+-- per run
 -- $min_pairs = 10000000: The pairs of rows compared.
 -- $min_ratio = 100: The pairs for each row in. A join to a handful of rows is harmless.
 with products as (

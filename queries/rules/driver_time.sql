@@ -2,7 +2,7 @@
 -- needs: executor_cores
 -- symptom of: large_collect, query_loop
 -- muted with: idle_executors
--- per run: claims
+-- per run
 -- $min_gap_ms = 10000: How long no stage runs.
 -- $usual_gap_ms = 3000: The part of a gap that any query needs for planning.
 -- $startup_ms = 30000: The time before the first stage that is put down to start-up.

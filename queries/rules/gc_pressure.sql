@@ -1,7 +1,7 @@
 -- Garbage collection takes a large share of the tasks' time, on all executors or on some.
 -- needs: event_log
 -- symptom of: executor_loss, skew, spill, row_explosion, cartesian_join
--- per run: claims
+-- per run
 -- $min_share = 0.1: The share of a stage's run time in GC.
 -- $min_executor_share = 0.2: The share on one executor, which counts even if the stage's is lower.
 -- $normal_share = 0.05: The share that would remain after the fix.

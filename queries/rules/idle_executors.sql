@@ -1,7 +1,7 @@
 -- Executors are paid for while they run no task, and no other finding explains it.
 -- needs: executor_cores
 -- symptom of: driver_time, query_loop, large_collect
--- per run: claims
+-- per run
 -- $min_idle_share = 0.5: The share of the executors' core time that is idle.
 -- $min_idle_ms = 15000: The idle core time for each core.
 -- $startup_ms = 30000: The time before the first task that is put down to start-up.

@@ -1,6 +1,6 @@
 -- Much data goes to the driver.
 -- needs: event_log
--- per run: claims
+-- per run
 -- $min_bytes = 33554432: The results that one action brings to the driver.
 -- $task_bytes = 16384: What each task sends back anyway, in metrics.
 -- $min_bytes_per_ms = 2000: The slowest that a driver is taken to unpack results. A longer pause has other causes.

@@ -1,7 +1,7 @@
 -- The driver or an executor is close to its memory limit.
 -- needs: memory_peaks
 -- symptom of: gc_pressure, executor_loss, row_explosion
--- per run: claims
+-- per run
 -- $min_peak_share = 0.95: The peak, as a share of the heap, the container or the machine.
 -- $min_gc_share = 0.1: The share of its life in GC that shows that a full heap is not just garbage.
 with processes as (

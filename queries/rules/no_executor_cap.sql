@@ -2,11 +2,7 @@
 -- needs: event_log
 -- $max_cap = 900: The highest maxExecutors that counts as chosen. Dataproc's default is 1,000.
 -- $headroom = 2: The limit must be this many times the most executors that the job has used.
-with peaks as (
-    select app_key, max(slots) as peak_slots from app_moments group by app_key
-),
-
-sized as (
+with sized as (
     select
         run_id,
         app_settings.*,
@@ -15,7 +11,7 @@ sized as (
     from run_apps
     inner join run_facts using (run_id)
     inner join app_settings using (app_key)
-    left join peaks using (app_key)
+    left join app_peaks using (app_key)
 )
 
 select

@@ -1,6 +1,6 @@
 -- The executors' peak heap stays far below what is paid for.
 -- needs: memory_peaks
--- per run: claims
+-- per run
 -- $max_peak_share = 0.7: The highest peak, as a share of the heap.
 -- $headroom = 1.2: The suggested heap, as a multiple of that peak.
 -- $min_task_ms = 60000: The task time that the run must have for its samples to be trusted.

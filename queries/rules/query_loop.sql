@@ -1,7 +1,7 @@
 -- Many small queries differ only in a literal.
 -- needs: sql_plans
 -- effect: reads_less
--- per run: claims
+-- per run
 -- $min_queries = 10: The queries of one shape, from one place in the code.
 -- $max_median_ms = 30000: The duration of their median. Larger queries gain little from being one.
 -- $max_gap_ms = 5000: The longest pause before a query that counts as the loop's own.

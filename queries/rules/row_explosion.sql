@@ -1,7 +1,7 @@
 -- A join or generator emits far more rows than it takes in.
 -- needs: sql_plans
 -- symptom of: cartesian_join
--- per run: claims
+-- per run
 -- $min_join_ratio = 10: The rows out of a join for each row in.
 -- $min_generator_ratio = 100: The same for a generator such as explode, which is meant to add rows.
 -- $min_rows = 1000000: The rows out.

@@ -1,6 +1,6 @@
 -- Far more executors are needed than are running, for long.
 -- needs: executor_cores
--- per run: claims
+-- per run
 -- $min_ratio = 4: The executors needed for each one running. The saving assumes that many more.
 -- $min_capped_ms = 15000: How long a stage waits for slots.
 -- $min_task_ms = 500: The duration of its median task. Shorter tasks gain little from more executors.
@@ -36,10 +36,6 @@ autoscaler as (
     select run_id, mode(words) as constraint_name from autoscaler_words where words <> '' group by run_id
 ),
 
-peaks as (
-    select app_key, max(slots) as peak_slots from app_moments group by app_key
-),
-
 backlogs as (
     select
         run_id,
@@ -58,7 +54,7 @@ backlogs as (
         least(task_ms / slots * (1 - 1 / $min_ratio), duration_ms - longest_run_ms) as backlog_ms,
     from stage_facts
     inner join app_settings using (app_key)
-    inner join peaks using (app_key)
+    inner join app_peaks using (app_key)
     where is_dynamic and planned_tasks >= $min_ratio * slots and duration_ms >= $min_capped_ms
         and median_ms >= $min_task_ms
 ),

@@ -1,7 +1,7 @@
 -- Text is read once to learn its schema, and again to use it.
 -- needs: event_log
 -- effect: reads_less
--- per run: claims
+-- per run
 -- $min_bytes = 16777216: What the first pass reads.
 -- $min_stage_ms = 1000: How long it lasts.
 with inferring as (

@@ -1,7 +1,7 @@
 -- Writing shuffle data dominates the time of a stage's tasks.
 -- needs: event_log
 -- symptom of: tiny_tasks, spill, row_explosion, cartesian_join, broadcast_candidate
--- per run: claims
+-- per run
 -- $min_share = 0.3: The share of the stage's task time spent writing.
 -- $min_stage_ms = 5000: How long the stage lasts.
 -- $curable_share = 0.5: The share of the write time that the fix is taken to save.

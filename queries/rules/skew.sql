@@ -1,7 +1,7 @@
 -- A few tasks hold a stage up because they got more data.
 -- needs: executor_cores
 -- effect: spreads_work
--- per run: claims
+-- per run
 -- $min_slowdown = 3: How many times as long as the median task a heavy task runs.
 -- $min_excess_ms = 3000: How much longer it runs.
 -- $min_explained_share = 0.5: The share of that excess that its extra data must explain.

@@ -1,7 +1,7 @@
 -- A stage's partitions do not fit in execution memory.
 -- needs: event_log
 -- symptom of: skew, row_explosion, cartesian_join, single_task
--- per run: claims
+-- per run
 -- $min_stage_share = 0.005: The share of the run's time that the stage takes.
 -- $major_stage_share = 0.1: The share from which a stage that spills most of its data is a warning.
 -- $major_stage_ms = 3000: How long such a stage lasts at least.

@@ -1,7 +1,7 @@
 -- A stage has so many short tasks that scheduling them outweighs their work.
 -- needs: executor_cores
 -- symptom of: small_files
--- per run: claims
+-- per run
 -- $min_tasks = 200: The stage's tasks.
 -- $min_waves = 10: Its tasks for each slot.
 -- $max_median_ms = 500: The duration of its median task.

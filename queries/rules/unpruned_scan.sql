@@ -1,7 +1,7 @@
 -- Nearly all that a scan reads is thrown away by a filter that the source could have applied.
 -- needs: sql_plans
 -- effect: reads_less
--- per run: claims
+-- per run
 -- $max_kept_share = 0.1: The share of the rows that the filter keeps.
 -- $min_rows = 1000000: The rows that the scan reads.
 -- $reading_share = 0.75: The share of a warm stage that is taken to go on reading and filtering.

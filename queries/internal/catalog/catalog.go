@@ -42,7 +42,7 @@ type Relation struct {
 	// IsCustom says that a user wrote it.
 	IsCustom bool
 	// Unit is run, app or file if the rows for one of those depend on no other's. Views of one Group are kept
-	// together, unit by unit.
+	// together, unit by unit. One with a Unit and no Group is a step of any group that reads it, and is not kept.
 	Unit, Group string
 }
 

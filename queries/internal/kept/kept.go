@@ -67,16 +67,32 @@ func (s *Store) Attach(ctx context.Context, files ...File) (opened []File) {
 	return opened
 }
 
-// Write makes a file with a table of each select, by name.
-func (s *Store) Write(ctx context.Context, file File, selects map[string]string) error {
+// Add appends the rows of some selects to the tables of their names. Every call has the same names.
+type Add func(selects map[string]string) error
+
+// Write makes a file of what fill adds.
+func (s *Store) Write(ctx context.Context, file File, fill func(add Add) error) error {
 	return s.cache.Add(string(file), func(path string) error {
 		// Most tables are small, and a draft that is cut short is thrown away.
-		script := fmt.Sprintf("attach %s as %s (type duckdb, block_size 16384, recovery_mode no_wal_writes);\n",
-			duck.Quote(path), file.database())
-		for _, name := range slices.Sorted(maps.Keys(selects)) {
-			script += fmt.Sprintf("create table %s as %s;\n", file.Table(name), selects[name])
+		_, err := s.db.ExecContext(ctx, fmt.Sprintf(
+			"attach %s as %s (type duckdb, block_size 16384, storage_version 'latest', recovery_mode no_wal_writes)",
+			duck.Quote(path), file.database()))
+		if err != nil {
+			return err
 		}
-		_, err := s.db.ExecContext(ctx, script+"checkpoint "+file.database())
+		form := "create table %s as %s;\n"
+		err = fill(func(selects map[string]string) error {
+			script := ""
+			for _, name := range slices.Sorted(maps.Keys(selects)) {
+				script += fmt.Sprintf(form, file.Table(name), selects[name])
+			}
+			form = "insert into %s by name %s;\n"
+			_, err := s.db.ExecContext(ctx, script)
+			return err
+		})
+		if err == nil {
+			_, err = s.db.ExecContext(ctx, "checkpoint "+file.database())
+		}
 		return errors.Join(err, s.detach(file))
 	})
 }

@@ -4,7 +4,7 @@
 -- error_text: The error, with its stack trace.
 -- position: The first row of failure_signatures that it matches. NULL if none does.
 -- is_fatal: It ended the run. Spark or the job may have got over the others.
--- per run: outcomes
+-- per run
 with ended as (
     select run_id, status from run_outcomes where status in ('failed', 'cancelled')
 ),

@@ -4,7 +4,7 @@
 -- failed_at: When it was logged.
 -- error_text: Its lines.
 -- is_fatal: It is the last error that the driver did not catch, and no job began or succeeded after it.
--- per run: outcomes
+-- per run
 with crashed as (
     select distinct run_id
     from run_logs

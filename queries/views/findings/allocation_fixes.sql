@@ -1,7 +1,7 @@
 -- One row per application of a run, with how to have its idle executors given back.
 -- allocation_advice: In words, with {change} for the properties.
 -- allocation_properties: The properties to propose. NULL where none would do.
--- per run: claims
+-- per run
 select
     app_key,
     case

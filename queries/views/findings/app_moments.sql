@@ -11,7 +11,7 @@
 -- stage_clock_ms: The time so far that fell to a stage that ran throughout.
 -- stage_clock_usd: The money so far that fell to such a stage.
 -- slot_clock_ms: The slot time offered so far.
--- per run: claims
+-- per run
 with nodes as (
     select
         app_key,

@@ -4,7 +4,7 @@
 -- gap_ms: How much of that time had task slots.
 -- stage_before: The stage that ended last before it. NULL at the start.
 -- stage_after: The stage that began next. NULL at the end.
--- per run: claims
+-- per run
 with gaps as (
     select app_key, min(at_ms) as from_ms, max(at_ms + span_ms) as until_ms, sum(span_ms)::bigint as gap_ms
     from app_moments

@@ -7,7 +7,7 @@
 -- read_bytes: Input and shuffle bytes that it read.
 -- read_records: Input and shuffle records that it read.
 -- data_ratio: Its data over the median task's, by bytes read, records read or records written, whichever is most.
--- per run: claims
+-- per run
 with worked as (
     select
         app_key, stage_id, attempt as stage_attempt, executor_id,

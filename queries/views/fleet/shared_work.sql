@@ -6,31 +6,11 @@
 -- repeat_usd: What it cost in all but the most expensive job of each day. Of a scan, only the reading counts.
 -- monthly_usd: The same in a month. One job could write the result for the others.
 -- promised
-with stage_costs as (
-    select
-        app_key, stage_id, cohort, run_facts.started_at::date as run_on, task_ms, wall_ms * usd_per_ms as stage_usd,
-    from stage_facts
-    inner join run_facts using (run_id)
-    where stage_attempt = 0
-),
-
-pieces as (
-    select app_key, stage_id, 'subplan' as kind, work_key, table_names, 1 as share
-    from subplans
-    where is_costly and scanned_rows >= 1000000 and not reads_cache and len(table_names) > 0
-    union all
-    select app_key, stage_id, 'scan', hash(step), [table_name], least(coalesce(scan_ms / nullif(task_ms, 0), 0.5), 1)
-    from (select app_key, execution_id, node_id, step, table_name from plan_steps where kind = 'scan')
-    inner join plan_operators using (app_key, execution_id, node_id)
-    inner join stage_costs using (app_key, stage_id)
-    where output_rows >= 1000000 and table_name is not null and not is_reused
-),
-
--- A stage counts once, for the most that it shares.
-shared as (
+with shared as (
+    -- A stage counts once, for the most that it shares.
     select *
     from (
-        select * from pieces inner join stage_costs using (app_key, stage_id)
+        select * from work_pieces
         qualify count(distinct cohort) over (partition by kind, work_key, run_on) > 1
     )
     qualify row_number() over (partition by app_key, stage_id order by kind = 'scan', share desc, work_key) = 1

@@ -69,16 +69,8 @@ differences as (
     group by first_run_id
 ),
 
-operator_kinds as (
-    select first_run_id, run_id, hash(list_sort(list_distinct(list(shape)))) as plan_key
-    from sides
-    inner join run_apps using (run_id)
-    inner join plan_steps using (app_key)
-    group by all
-),
-
 replanned as (
-    select first_run_id from operator_kinds group by all having count(distinct plan_key) > 1
+    select first_run_id from sides inner join run_plans using (run_id) group by all having count(distinct plan_key) > 1
 ),
 
 cadences as (

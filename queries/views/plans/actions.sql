@@ -1,7 +1,7 @@
 -- One row per stage that ran, with the action in the user's code that it served.
 -- outermost_id: The outermost SQL execution around it.
 -- site: The action, with its file and line where the log has them, or else what it wrote.
--- per run: claims
+-- per run
 with written as (
     select app_key, execution_id, min(table_name) as table_name
     from execution_tables

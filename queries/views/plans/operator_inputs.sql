@@ -9,7 +9,7 @@
 -- right_bytes: The size of the second input, where that is a shuffle.
 -- left_write_ms: The task time spent writing the first input's shuffle.
 -- right_write_ms: The same for the second input.
--- per run: plans
+-- per run
 with nodes as (
     select
         app_key, execution_id, node_id, plan_nodes.parent_id, plan_nodes.name, plan_nodes.description,

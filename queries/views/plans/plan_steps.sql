@@ -4,7 +4,7 @@
 -- shape: The same without literals and dates.
 -- source_filters: What a scan filters on.
 -- is_costly: Doing it again is real work. Reading a columnar file again is as fast as reading a cache.
--- per run: claims
+-- per run
 with operators as (
     select
         *,

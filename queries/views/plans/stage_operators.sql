@@ -1,7 +1,7 @@
 -- One row per stage of a SQL execution, with the operator that says most about it.
 -- stage_id: The stage.
 -- operator: The operator's name.
--- per run: plans
+-- per run
 with placed as (
     select app_key, execution_id, node_id, name, kind, unnest(stage_ids) as stage_id
     from plan_nodes

@@ -8,7 +8,7 @@
 -- scanned_rows: The rows that it read from them. NULL if it did not run.
 -- is_costly: It does more than read and filter columnar files.
 -- reads_cache: It reads a cache.
--- per run: claims
+-- per run
 with depths as (
     select app_key, execution_id, list(depth order by node_id) as depths
     from plan_nodes
