@@ -16,7 +16,7 @@ import (
 	"github.com/embers/embers/internal/scratch"
 )
 
-const defaultMemoryLimit, defaultSpillLimit = "1536MB", "16GB"
+const defaultMemoryLimit, defaultSpillLimit = "1200MB", "16GB"
 
 // DB is an in-memory database that works offline and in UTC.
 type DB struct {
