@@ -162,7 +162,8 @@ func (g *group) computeBatch(ctx context.Context, batch string, use func(selects
 		if err != nil {
 			return err
 		}
-		return db.ExecIn(ctx, schema, relation.Create())
+		statement, args := relation.CreateQuickly()
+		return db.ExecIn(ctx, schema, statement, args...)
 	})
 	if err != nil {
 		return err

@@ -220,7 +220,8 @@ func (s *Session) create(ctx context.Context, name string) (_ form, err error) {
 		relation.SQL, err = s.bind(ctx, name, anyFile)
 	}
 	if err == nil {
-		_, err = s.db.ExecContext(ctx, relation.Create())
+		statement, args := relation.CreateQuickly()
+		_, err = s.db.ExecContext(ctx, statement, args...)
 	}
 	if err == nil && group != nil {
 		if err = group.update(ctx, !isKept); err != nil {

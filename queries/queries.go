@@ -149,7 +149,11 @@ func (s *Session) Close() error {
 // QueryContext runs one statement that only reads.
 func (s *Session) QueryContext(ctx context.Context, query string, args ...any) (rows *sql.Rows, err error) {
 	err = s.reading(ctx, query, func() error {
-		rows, err = s.db.QueryContext(ctx, query, args...)
+		if len(args) > 0 {
+			rows, err = s.db.QueryPlannedOnce(ctx, query, args...)
+		} else {
+			rows, err = s.db.QueryContext(ctx, query)
+		}
 		return err
 	})
 	return rows, err

@@ -8,6 +8,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/duckdb/duckdb-go/v2"
@@ -61,14 +62,34 @@ func (db *DB) Shrink(ctx context.Context) {
 }
 
 // ExecIn runs a statement with a schema's names before those of main. What it creates goes into that schema.
-func (db *DB) ExecIn(ctx context.Context, schema, statement string) error {
+func (db *DB) ExecIn(ctx context.Context, schema, statement string, args ...any) error {
 	connection, err := db.Conn(ctx)
 	if err != nil {
 		return err
 	}
-	_, err = connection.ExecContext(ctx, "set search_path = "+Quote(schema+",main")+";"+statement)
+	_, err = connection.ExecContext(ctx, "set search_path = "+Quote(schema+",main")+";"+statement, args...)
 	_, resetErr := connection.ExecContext(context.WithoutCancel(ctx), "reset search_path")
 	return errors.Join(err, resetErr, connection.Close())
+}
+
+// QueryPlannedOnce runs a select that has arguments. DuckDB would plan it when it is prepared, and again with their
+// values, which is most of a small query's time. So its text is passed as one more argument.
+func (db *DB) QueryPlannedOnce(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	all, declared := append(slices.Clone(args), query), ""
+	for i, arg := range all {
+		name := fmt.Sprint(i + 1)
+		if named, isNamed := arg.(sql.NamedArg); isNamed {
+			name = named.Name
+		} else if _, areNamed := all[0].(sql.NamedArg); areNamed {
+			name, all[i] = "own_text", sql.Named("own_text", arg)
+		}
+		declared += "$" + name + "::varchar,"
+	}
+	rows, err := db.QueryContext(ctx, "from query(["+declared+"][-1])", all...)
+	if err != nil {
+		return db.QueryContext(ctx, query, args...) // for an error that points into the text
+	}
+	return rows, nil
 }
 
 // Columns returns the names of a table's columns.

@@ -7,9 +7,15 @@ import (
 	"strings"
 )
 
-// token matches a comment, string or name, closed or not, or else one character.
-var token = regexp.MustCompile(`(?s)--[^\n]*|/\*.*?(?:\*/|$)|[eE]'(?:[^'\\]|\\.|'')*'?|'[^']*'?|` +
-	`"[^"]*"?|\$\$.*?(?:\$\$|$)|\$?\w+|\S`)
+// quoted matches a comment, string or quoted name, closed or not.
+const quoted = `(?s)--[^\n]*|/\*.*?(?:\*/|$)|\b[eE]'(?:[^'\\]|\\.|'')*'?|'[^']*'?|"[^"]*"?|\$\$.*?(?:\$\$|$)`
+
+var (
+	// token matches what is quoted, a word, or else one character.
+	token = regexp.MustCompile(quoted + `|\$?\w+|\S`)
+	// quotedOrParameter has far fewer matches, which is what takes the time.
+	quotedOrParameter = regexp.MustCompile(quoted + `|\$\w+`)
+)
 
 // Split returns the statements that a semicolon ends, without it, and the
 // unfinished one after them. Those of only comments and space are left out.
@@ -71,7 +77,7 @@ var lineBreak = regexp.MustCompile(`\s*\n\s*`)
 // Substitute puts SQL in the place of each $name, outside strings and comments,
 // and returns the names that it had no SQL for.
 func Substitute(text string, literals map[string]string) (filled string, missing []string) {
-	filled = token.ReplaceAllStringFunc(text, func(word string) string {
+	filled = quotedOrParameter.ReplaceAllStringFunc(text, func(word string) string {
 		name, isParameter := strings.CutPrefix(word, "$")
 		if !isParameter || name == "" || name[0] == '$' {
 			return word

@@ -105,6 +105,15 @@ func (r Relation) Create() string {
 	}
 }
 
+// CreateQuickly is [Relation.Create] with a table's select as an argument. DuckDB then plans it once, and not both
+// when the statement is prepared and when it is run.
+func (r Relation) CreateQuickly() (statement string, args []any) {
+	if r.Kind != Computed {
+		return r.Create(), nil
+	}
+	return "create or replace table " + duck.Identifier(r.Name) + " as from query(?)", []any{r.SQL}
+}
+
 // Catalog is a set of relations, by name.
 type Catalog map[string]Relation
 
