@@ -148,8 +148,8 @@ func (g *group) computeBatch(ctx context.Context, batch string, use func(selects
 	db, schema := g.session.db, g.name+"_batch"
 	defer func() { _, _ = db.ExecContext(context.WithoutCancel(ctx), "drop schema if exists "+schema+" cascade") }()
 	chosen := schema + ".chosen_units"
-	_, err := db.ExecContext(ctx, fmt.Sprintf("create schema %s; create table %s as from %s inner join (%s) using (unit)",
-		schema, chosen, g.units, batch))
+	_, err := db.ExecContext(ctx, fmt.Sprintf(
+		"create schema %s; create table %s as from %s inner join (%s) using (unit)", schema, chosen, g.units, batch))
 	if err != nil {
 		return err
 	}

@@ -56,7 +56,8 @@ func (s *Session) openKept(settings config.Config) *keptResults {
 	}
 	return &keptResults{
 		Store: kept.New(s.db, local), cache: local, lake: s.lake, isSharing: s.options.SharesResults,
-		asked: map[string]bool{}, isVolatile: slices.ContainsFunc(s.catalog.Names(), isVolatile), hasMutes: len(settings.Mutes) > 0,
+		asked: map[string]bool{}, isVolatile: slices.ContainsFunc(s.catalog.Names(), isVolatile),
+		hasMutes: len(settings.Mutes) > 0,
 	}
 }
 

@@ -153,7 +153,8 @@ func TestKeptResultsChangeNoAnswer(t *testing.T) {
 		func() { k.damage(anyKept(), cutShort); k.must(os.Remove(anyKept())) },
 		func() {
 			upkeep(func(opened *lake.Lake) error {
-				_, err := opened.Prune(t.Context(), lake.PruneOptions{Before: time.Date(2026, 12, 4, 0, 0, 0, 0, time.UTC)})
+				before := time.Date(2026, 12, 4, 0, 0, 0, 0, time.UTC)
+				_, err := opened.Prune(t.Context(), lake.PruneOptions{Before: before})
 				return err
 			})
 		},
@@ -196,7 +197,7 @@ func TestKeptResultsChangeNoAnswer(t *testing.T) {
 
 func TestTroubleWithTheCacheCostsOnlyTime(t *testing.T) {
 	t.Parallel()
-	const query = "select entry::varchar from app_settings as entry union all from (select platform from platforms) order by 1"
+	const query = "select entry::varchar from app_settings as entry union all select platform from platforms order by 1"
 	k := newKeeper(t, laketest.Ingest(t, laketest.Testdata("recorded")))
 	want := k.lines(query)
 	for trouble, cause := range map[string]func(){

@@ -48,7 +48,7 @@ func (s *Session) ExportParquet(ctx context.Context, target string) (done Export
 	for _, view := range sqlfile.MustLoad(exportFiles, "exports") {
 		for _, row := range days {
 			day, local := row.Day.Format(time.DateOnly), filepath.Join(draft.Path, "data.parquet")
-			rows, err := s.Stream(ctx, fmt.Sprintf("select * exclude (day) from (\n%s\n) where day = '%s'", view.SQL, day))
+			rows, err := s.Stream(ctx, "select * exclude (day) from (\n"+view.SQL+"\n) where day = "+duck.Quote(day))
 			if err != nil {
 				return done, err
 			}

@@ -26,7 +26,8 @@ func TestAnExportReplacesItsWindowsDaysAndLeavesTheOthers(t *testing.T) {
 
 	session := laketest.Open(t, lake, "")
 	got := laketest.Lines(t, session, fmt.Sprintf(`
-		select name, runs.day - min(runs.day) over (), runs.day = charges.day, runs.cost_usd is not distinct from charges.cost_usd
+		select name, runs.day - min(runs.day) over (), runs.day = charges.day,
+			runs.cost_usd is not distinct from charges.cost_usd
 		from '%[1]s/runs/*/*.parquet' as runs
 		inner join '%[1]s/charges/*/*.parquet' as charges using (run_id)
 		left join '%[1]s/findings/*/*.parquet' using (run_id)

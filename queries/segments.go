@@ -93,7 +93,8 @@ func (g *group) homes() string { return g.name + "_homes" }
 func (g *group) assign(ctx context.Context, files []kept.File) (missing int, _ error) {
 	offers := "select null::varchar as file, null::ubigint as fingerprint where false"
 	for _, file := range files {
-		offers += fmt.Sprintf("\nunion all select %s, fingerprint from %s", duck.Quote(string(file)), file.Table(segmentUnits))
+		offers += fmt.Sprintf("\nunion all select %s, fingerprint from %s",
+			duck.Quote(string(file)), file.Table(segmentUnits))
 	}
 	_, err := g.session.db.ExecContext(ctx, fmt.Sprintf(`
 		create or replace table %s as

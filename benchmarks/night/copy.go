@@ -53,13 +53,15 @@ func makeLakes(ctx context.Context, folder string, perNight int) error {
 			}
 		}
 		at := firstDay.AddDate(0, 0, day)
-		if _, err := db.ExecContext(ctx, fmt.Sprintf(copiesSQL, seed, day, at.Format(time.DateOnly), perNight)); err != nil {
+		copies := fmt.Sprintf(copiesSQL, seed, day, at.Format(time.DateOnly), perNight)
+		if _, err := db.ExecContext(ctx, copies); err != nil {
 			return err
 		}
 		for _, table := range schema.Tables() {
 			isPruned := table == schema.Tasks && day < config.ReportDays-daysWithTasks
 			if (table.PartOfApp || table == schema.Apps || table == schema.Sources) && !isPruned {
-				err = errors.Join(err, copyRows(ctx, db, table, seed, filepath.Join(next, table.Name, at.Format("month=2006-01"))))
+				month := filepath.Join(next, table.Name, at.Format("month=2006-01"))
+				err = errors.Join(err, copyRows(ctx, db, table, seed, month))
 			}
 		}
 		if err != nil {

@@ -34,7 +34,8 @@ func main() {
 			return err
 		}
 		// In a process of its own, since Linux counts a parent's peak memory as its children's.
-		if _, err := bench.Run(os.Args[0], "-copy", "-lakes", folder, "-per-night", strconv.Itoa(*perNight)); err != nil {
+		_, err = bench.Run(os.Args[0], "-copy", "-lakes", folder, "-per-night", strconv.Itoa(*perNight))
+		if err != nil {
 			return err
 		}
 		settings := filepath.Join(scratch, "embers.yaml")

@@ -68,7 +68,8 @@ func runExport(command *cobra.Command, shared *sharedFlags, target string, isWho
 	defer session.Close()
 	done, err := session.ExportParquet(command.Context(), target)
 	if err == nil {
-		command.PrintErrf("Wrote runs, findings and charges of %s to %s.\n", units.Plural(int64(done.Days), "day"), target)
+		days := units.Plural(int64(done.Days), "day")
+		command.PrintErrf("Wrote runs, findings and charges of %s to %s.\n", days, target)
 	}
 	return done, err
 }

@@ -56,7 +56,8 @@ func (s *Store) List(prefix string) (files []File) {
 func (s *Store) Attach(ctx context.Context, files ...File) (opened []File) {
 	for _, file := range files {
 		path, _ := s.cache.Find(string(file))
-		attach := fmt.Sprintf("attach if not exists %s as %s (type duckdb, read_only)", duck.Quote(path), file.database())
+		attach := fmt.Sprintf("attach if not exists %s as %s (type duckdb, read_only)",
+			duck.Quote(path), file.database())
 		if _, err := s.db.ExecContext(ctx, attach); err == nil {
 			opened = append(opened, file)
 			s.attached.Store(file, true)
