@@ -151,6 +151,7 @@ func (s *Session) saveKept() {
 	if s.kept == nil || s.kept.key == "" {
 		return
 	}
+	s.takeMemory(context.Background())
 	var writing errgroup.Group
 	writing.SetLimit(stepsAtOnce(s.boundRows()))
 	for name, form := range s.made {

@@ -132,11 +132,11 @@ var fixedRelations = sync.OnceValue(func() catalog.Catalog {
 // Close releases the session.
 func (s *Session) Close() error {
 	var err error
-	lastLarge.CompareAndSwap(s, nil)
 	if s.kept != nil {
 		s.saveKept()
 		s.kept.cache.Close()
 	}
+	lastLarge.CompareAndSwap(s, nil)
 	if s.db != nil {
 		err = s.db.Close()
 	}

@@ -57,7 +57,8 @@ func (db *DB) Close() error { return errors.Join(db.DB.Close(), db.spill.Close()
 
 // Shrink moves most tables to disk, if it can. They come back as queries read them.
 func (db *DB) Shrink(ctx context.Context) {
-	_, _ = db.ExecContext(ctx, "set global memory_limit = '100MB'")
+	// The threads give freed memory back to the system.
+	_, _ = db.ExecContext(ctx, "set global allocator_background_threads = true; set global memory_limit = '100MB'")
 	_, _ = db.ExecContext(context.WithoutCancel(ctx), "set global memory_limit = "+Quote(db.memoryLimit))
 }
 

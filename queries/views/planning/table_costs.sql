@@ -1,6 +1,7 @@
 -- One row per outermost SQL execution and table that it reads or writes. Its cost
 -- is shared once among its reads and once among its writes, so do not add the two.
 -- cost_usd: The table's share of the execution's cost, by the task time of the stages that touch it.
+-- per run: tables
 -- promised
 with touching as (
     select app_key, execution_id, table_name, access, unnest(stage_ids) as stage_id from execution_tables

@@ -8,10 +8,10 @@ select
     cost_basis,
     count(*) as run_count,
     count(*) filter (status = 'failed') as failed_count,
-    round(sum(core_hours order by core_hours), 6) as core_hours,
-    round(sum(dcu_hours order by dcu_hours), 6) as dcu_hours,
-    round(sum(dpu_hours order by dpu_hours), 6) as dpu_hours,
-    round(sum(cost_usd order by cost_usd), 6) as cost_usd,
+    round(exact_sum(core_hours), 6) as core_hours,
+    round(exact_sum(dcu_hours), 6) as dcu_hours,
+    round(exact_sum(dpu_hours), 6) as dpu_hours,
+    round(exact_sum(cost_usd), 6) as cost_usd,
 from report_runs
 group by all
 order by all

@@ -8,7 +8,7 @@ select
     count(distinct run_id) as runs,
     count(execution_id) as executions,
     sum(duration_ms) as duration_ms,
-    round(sum(cost_usd order by cost_usd), 6) as cost_usd,
+    round(exact_sum(cost_usd), 6) as cost_usd,
 from execution_costs
 where run_id in (select run_id from report_runs)
 group by query_id, cohort

@@ -5,7 +5,7 @@ select
     cohort,
     count(distinct run_id) as runs,
     sum(size_bytes) as size_bytes,
-    round(sum(cost_usd order by cost_usd), 6) as cost_usd,
+    round(exact_sum(cost_usd), 6) as cost_usd,
 from table_costs
 where run_id in (select run_id from report_runs)
 group by table_name, access, cohort
