@@ -77,7 +77,7 @@ func compare(scratch, embers string, lakes []string) error {
 					}
 					lake = copied
 				}
-				usage, err := bench.Run(embers, append(args, "--lake", lake)...)
+				usage, err := bench.Run(embers, append(args, "--lake", lake, "--no-cache")...)
 				if err != nil {
 					return err
 				}
