@@ -31,8 +31,6 @@ type keptResults struct {
 	isSharing bool
 	// isVolatile says that a user's rule can change its mind though the lake has not changed.
 	isVolatile bool
-	// hasMutes says that results hold for one day, since a mute may end.
-	hasMutes bool
 	// key begins the name of each view's file. It is empty until the window's first computed view is needed.
 	key string
 	// isThere has the files with that key.
@@ -46,8 +44,8 @@ var readsOutside = regexp.MustCompile(
 	`(?i)\b(now|today|random|uuid\w*|glob|read_\w+|\w+_scan)\s*\(|current_(date|time|local)|\b(from|join)\s+['"]`)
 
 // openKept returns nil where results cannot be kept.
-func (s *Session) openKept(settings config.Config) *keptResults {
-	local, err := cache.Open(settings.CacheDir, settings.CacheBytes)
+func (s *Session) openKept() *keptResults {
+	local, err := cache.Open(s.settings.CacheDir, s.settings.CacheBytes)
 	if err != nil {
 		return nil
 	}
@@ -57,7 +55,6 @@ func (s *Session) openKept(settings config.Config) *keptResults {
 	return &keptResults{
 		Store: kept.New(s.db, local), cache: local, lake: s.lake, isSharing: s.options.SharesResults,
 		asked: map[string]bool{}, isVolatile: slices.ContainsFunc(s.catalog.Names(), isVolatile),
-		hasMutes: len(settings.Mutes) > 0,
 	}
 }
 
@@ -100,7 +97,7 @@ func (s *Session) windowKey() string {
 	for _, file := range s.snapshot.Files {
 		others = append(others, file.Name+file.SHA256)
 	}
-	if s.kept.hasMutes {
+	if len(s.settings.Mutes) > 0 { // a mute may end with any day
 		others = append(others, s.openedAt.UTC().Format(time.DateOnly))
 	}
 	isDefined := func(name string) bool { return s.catalog[name].IsDefined }
@@ -134,10 +131,10 @@ func (s *Session) keptFile(name string) (_ kept.File, isKept bool) {
 
 // noteAsked marks the views that a query reads, itself or through lazy views and macros.
 func (s *Session) noteAsked(names []string) {
+	if s.kept == nil {
+		return
+	}
 	for _, name := range names {
-		if s.kept == nil {
-			return
-		}
 		s.kept.asked[name] = true
 		if s.catalog[name].Kind != catalog.Computed || s.catalog[name].IsDefined {
 			s.noteAsked(s.madeFrom[name])

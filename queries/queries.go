@@ -111,7 +111,7 @@ func (s *Session) start(ctx context.Context) error {
 	s.catalog.Add(slices.Concat(built...)...)
 	s.setWindow(s.options.Since, s.options.Until)
 	if s.options.KeepsResults {
-		s.kept = s.openKept(s.settings)
+		s.kept = s.openKept()
 	}
 	return nil
 }
