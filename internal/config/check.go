@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/dustin/go-humanize"
 	"go.yaml.in/yaml/v3"
@@ -15,13 +16,25 @@ import (
 // keysOf returns the fields of a section with their keys, in order. The field
 // with an empty key, if any, takes the keys that have none of their own.
 func keysOf(section reflect.Type) (keys []string, fields []reflect.StructField) {
-	for _, field := range reflect.VisibleFields(section) {
+	for _, field := range fieldsOf(section) {
 		key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
 		if !field.Anonymous && key != "-" {
 			keys, fields = append(keys, key), append(fields, field)
 		}
 	}
 	return keys, fields
+}
+
+// knownFields saves most of the time that checking the platform files takes, which every command does.
+var knownFields sync.Map
+
+func fieldsOf(section reflect.Type) []reflect.StructField {
+	fields, isKnown := knownFields.Load(section)
+	if !isKnown {
+		fields = reflect.VisibleFields(section)
+		knownFields.Store(section, fields)
+	}
+	return fields.([]reflect.StructField)
 }
 
 // takes says in the user's words what a key of this Go type takes.

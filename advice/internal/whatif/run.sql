@@ -60,9 +60,10 @@ select
         scheduling.properties
     ) as properties,
 from main
-inner join run_facts using (run_id)
-inner join run_rates using (run_id, platform)
-inner join (select platform, limits, defaults from platforms) using (platform)
-inner join (select app_key, is_dynamic from app_settings) as app_settings using (app_key)
+-- Each of these has one row. As inner joins, they would take DuckDB longer to put in order than to run.
+left join run_facts using (run_id)
+left join run_rates using (run_id, platform)
+left join (select platform, limits, defaults from platforms) using (platform)
+left join (select app_key, is_dynamic from app_settings) as app_settings using (app_key)
 cross join rates
 cross join scheduling
