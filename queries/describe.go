@@ -79,7 +79,7 @@ func (s *Session) columnDoc(name, column string, lists columnLists) string {
 	if doc := s.catalog[name].ColumnDocs[column]; doc != "" {
 		return doc
 	}
-	for _, input := range s.namedBy(s.parsed[name]) {
+	for _, input := range s.madeFrom[name] {
 		if !s.catalog.IsMacro(input) && !slices.Contains(lists[input], column) {
 			continue
 		}

@@ -1,5 +1,11 @@
 package queries
 
+import (
+	"context"
+
+	"github.com/embers/embers/queries/internal/statement"
+)
+
 // Every test that keeps results goes through groups, in several segments that get merged.
 func init() { fewestGroupedRows, batchUnits, maxThinSegments = 0, 120, 2 }
 
@@ -20,4 +26,17 @@ func (s *Session) Segments(group string) map[string]int {
 		used[string(found.File)] = found.Used
 	}
 	return used
+}
+
+// SkimmedAndParsed gives the inputs of each built-in relation as they are found, and as DuckDB's parser has them.
+func (s *Session) SkimmedAndParsed(ctx context.Context) (map[string][2][]string, error) {
+	both := map[string][2][]string{}
+	for name, relation := range s.catalog {
+		parsed, err := statement.Parse(ctx, s.db, relation.Select(), s.catalog.IsMacro)
+		if err != nil {
+			return nil, err
+		}
+		both[name] = [2][]string{s.namedBy(statement.Skim(relation.Select())), s.namedBy(parsed)}
+	}
+	return both, nil
 }

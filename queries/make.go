@@ -10,6 +10,7 @@ import (
 	"github.com/duckdb/duckdb-go/v2"
 
 	"github.com/embers/embers/internal/duck"
+	"github.com/embers/embers/internal/sqlfile"
 	"github.com/embers/embers/queries/internal/catalog"
 	"github.com/embers/embers/queries/internal/kept"
 	"github.com/embers/embers/queries/internal/statement"
@@ -45,7 +46,6 @@ func (s *Session) define(relation catalog.Relation) {
 		}
 		s.forget(relation.Name)
 		s.catalog.Add(relation)
-		delete(s.parsed, relation.Name)
 	}
 }
 
@@ -80,7 +80,7 @@ func (s *Session) reading(ctx context.Context, query string, run func() error) e
 		if err == nil {
 			err = run()
 		}
-		if ctx.Err() != nil || tries == maxTries || !hasType(err, duckdb.ErrorTypeIO) && !errors.Is(err, errKeeping) {
+		if ctx.Err() != nil || tries == maxTries || !duck.HasType(err, duckdb.ErrorTypeIO) && !errors.Is(err, errKeeping) {
 			return duck.AboutLimits(err)
 		}
 		s.mend(ctx, err, tries)
@@ -97,7 +97,7 @@ func (s *Session) mend(ctx context.Context, err error, tries int) {
 			_, _ = s.create(ctx, name) // the next try meets the same error
 		}
 	}
-	switch isUnreadable := hasType(err, duckdb.ErrorTypeIO); {
+	switch isUnreadable := duck.HasType(err, duckdb.ErrorTypeIO); {
 	case errors.Is(err, errSegmentGone):
 		for name := range s.groups {
 			if s.made[name] == "" && s.kept != nil {
@@ -108,11 +108,6 @@ func (s *Session) mend(ctx context.Context, err error, tries int) {
 	case tries > 1 || !isUnreadable:
 		s.stopKeeping(ctx, isUnreadable)
 	}
-}
-
-func hasType(err error, errorType duckdb.ErrorType) bool {
-	failure, isDuckDBs := errors.AsType[*duckdb.Error](err)
-	return isDuckDBs && failure.Type == errorType
 }
 
 func (s *Session) prepare(ctx context.Context, query string) error {
@@ -131,6 +126,18 @@ func (s *Session) prepare(ctx context.Context, query string) error {
 	return err
 }
 
+// Expect makes all that some queries read in one go, which keeps more cores busy than they would by turns.
+// An error is left for the query that meets it.
+func (s *Session) Expect(ctx context.Context, files sqlfile.Folder) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	var names []string
+	for _, file := range files {
+		names = append(names, s.namedBy(statement.Skim(file.SQL))...)
+	}
+	_ = s.make(ctx, names)
+}
+
 // namedBy returns the relations that a statement reads or calls.
 func (s *Session) namedBy(parsed statement.Statement) []string {
 	var names []string
@@ -147,28 +154,20 @@ func (s *Session) namedBy(parsed statement.Statement) []string {
 	return names
 }
 
-// parsedSelects has the statement of each built-in select, since a command may open several sessions.
-var parsedSelects sync.Map
-
 // inputs returns the relations that one relation's SQL reads or calls.
 func (s *Session) inputs(ctx context.Context, name string) ([]string, error) {
 	relation := s.catalog[name]
 	if relation.IsSource {
 		return nil, nil
 	}
-	known, isKnown := parsedSelects.Load(relation.Select())
-	if !isKnown {
-		parsed, err := statement.Parse(ctx, s.db, relation.Select(), s.catalog.IsMacro)
-		if err != nil {
-			return nil, fmt.Errorf("compute %s: %w", name, err)
-		}
-		known = parsed
-		if !relation.IsDefined {
-			parsedSelects.Store(relation.Select(), parsed)
-		}
+	if !relation.IsCustom && !relation.IsDefined {
+		return s.namedBy(statement.Skim(relation.Select())), nil
 	}
-	s.parsed[name] = known.(statement.Statement)
-	return s.namedBy(s.parsed[name]), nil
+	parsed, err := statement.Parse(ctx, s.db, relation.Select(), s.catalog.IsMacro)
+	if err != nil {
+		return nil, fmt.Errorf("compute %s: %w", name, err)
+	}
+	return s.namedBy(parsed), nil
 }
 
 // prerequisites returns what must be made before a relation, which is less than its inputs if it was kept.

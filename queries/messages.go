@@ -34,7 +34,7 @@ func aboutInnerQuery(err error) error {
 // withSuggestion fails again with a stand-in for each view that is not made yet,
 // since DuckDB suggests only the names that it knows.
 func (s *Session) withSuggestion(ctx context.Context, connection *sql.Conn, err error, try func() error) error {
-	if !hasType(err, duckdb.ErrorTypeCatalog) {
+	if !duck.HasType(err, duckdb.ErrorTypeCatalog) {
 		return err
 	}
 	var standIns strings.Builder
@@ -50,7 +50,7 @@ func (s *Session) withSuggestion(ctx context.Context, connection *sql.Conn, err 
 	if _, failed := connection.ExecContext(ctx, "begin;"+standIns.String()); failed != nil {
 		return err
 	}
-	if again := try(); hasType(again, duckdb.ErrorTypeCatalog) {
+	if again := try(); duck.HasType(again, duckdb.ErrorTypeCatalog) {
 		return again
 	}
 	return err

@@ -19,7 +19,6 @@ import (
 	"github.com/embers/embers/internal/lake"
 	"github.com/embers/embers/internal/sqlfile"
 	"github.com/embers/embers/queries/internal/catalog"
-	"github.com/embers/embers/queries/internal/statement"
 	"github.com/embers/embers/schema"
 )
 
@@ -62,7 +61,6 @@ type Session struct {
 
 	mutex   sync.Mutex
 	catalog catalog.Catalog
-	parsed  map[string]statement.Statement
 	made    map[string]form
 	// madeFrom has what each relation was made from.
 	madeFrom    map[string][]string
@@ -79,7 +77,7 @@ func Open(ctx context.Context, options Options) (*Session, error) {
 		return nil, err
 	}
 	session := &Session{
-		options: options, settings: settings, openedAt: time.Now(), parsed: map[string]statement.Statement{},
+		options: options, settings: settings, openedAt: time.Now(),
 		made: map[string]form{}, madeFrom: map[string][]string{}, groups: map[string]*group{},
 	}
 	if err := session.start(ctx); err != nil {
@@ -149,11 +147,7 @@ func (s *Session) Close() error {
 // QueryContext runs one statement that only reads.
 func (s *Session) QueryContext(ctx context.Context, query string, args ...any) (rows *sql.Rows, err error) {
 	err = s.reading(ctx, query, func() error {
-		if len(args) > 0 {
-			rows, err = s.db.QueryPlannedOnce(ctx, query, args...)
-		} else {
-			rows, err = s.db.QueryContext(ctx, query)
-		}
+		rows, err = s.db.QueryPlannedOnce(ctx, query, args...)
 		return err
 	})
 	return rows, err

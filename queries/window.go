@@ -18,6 +18,9 @@ const (
 	marginAfter  = 15 * 24 * time.Hour
 )
 
+// fewestThreadedRows is the size of a window below which a query's threads would mostly wait for each other.
+const fewestThreadedRows = 200_000
+
 // setWindow makes the session work out everything anew, for another window. A bound with nothing beyond it is
 // dropped, so that such windows share their kept results.
 func (s *Session) setWindow(since, until time.Time) {
@@ -34,6 +37,7 @@ func (s *Session) setWindow(since, until time.Time) {
 	s.define(scope)
 	s.options.Since, s.options.Until = since, until
 	s.define(s.fileUnits())
+	s.db.UseOneThread(s.boundRows()+s.boundTasks() < fewestThreadedRows)
 	for name := range s.made {
 		if isStored(name) {
 			s.forget(name)
@@ -80,9 +84,13 @@ func (s *Session) widened(since, until time.Time) (time.Time, time.Time) {
 }
 
 // boundRows counts the rows that views may read in this window.
-func (s *Session) boundRows() (rows int64) {
-	for _, file := range s.snapshot.Files {
-		if file.Table != schema.Tasks.Name && s.needs(file) {
+func (s *Session) boundRows() int64 { return s.neededRows(s.snapshot.Files) - s.boundTasks() }
+
+func (s *Session) boundTasks() int64 { return s.neededRows(s.snapshot.FilesOf(schema.Tasks)) }
+
+func (s *Session) neededRows(files []lake.File) (rows int64) {
+	for _, file := range files {
+		if s.needs(file) {
 			rows += file.Rows
 		}
 	}

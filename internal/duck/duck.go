@@ -73,8 +73,8 @@ func (db *DB) ExecIn(ctx context.Context, schema, statement string, args ...any)
 	return errors.Join(err, resetErr, connection.Close())
 }
 
-// QueryPlannedOnce runs a select that has arguments. DuckDB would plan it when it is prepared, and again with their
-// values, which is most of a small query's time. So its text is passed as one more argument.
+// QueryPlannedOnce runs a select. If that has arguments or reads Parquet, DuckDB would plan it when it is prepared and
+// again when it is run, which is most of a small query's time. So its text is passed as one more argument.
 func (db *DB) QueryPlannedOnce(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
 	all, declared := append(slices.Clone(args), query), ""
 	for i, arg := range all {
@@ -87,10 +87,36 @@ func (db *DB) QueryPlannedOnce(ctx context.Context, query string, args ...any) (
 		declared += "$" + name + "::varchar,"
 	}
 	rows, err := db.QueryContext(ctx, "from query(["+declared+"][-1])", all...)
-	if err != nil {
-		return db.QueryContext(ctx, query, args...) // for an error that points into the text
+	switch {
+	case HasType(err, duckdb.ErrorTypeIO) || HasType(err, duckdb.ErrorTypeOutOfMemory):
+		return nil, err
+	case err == nil && !mayHaveRenamed(rows):
+		return rows, nil
+	case err == nil:
+		_ = rows.Close()
 	}
-	return rows, nil
+	return db.QueryContext(ctx, query, args...) // for the columns' own names, or an error that points into the text
+}
+
+// mayHaveRenamed finds the suffix that a subquery's column gets if its name repeats.
+func mayHaveRenamed(rows *sql.Rows) bool {
+	names, _ := rows.Columns()
+	return slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(name, "_1") })
+}
+
+// HasType says whether an error is DuckDB's, and of a type.
+func HasType(err error, errorType duckdb.ErrorType) bool {
+	failure, isDuckDBs := errors.AsType[*duckdb.Error](err)
+	return isDuckDBs && failure.Type == errorType
+}
+
+// UseOneThread has each query run on its caller's thread alone or, given false, on all cores again.
+func (db *DB) UseOneThread(isWanted bool) {
+	statement := "reset global threads"
+	if isWanted {
+		statement = "set global threads = 1"
+	}
+	_, _ = db.ExecContext(context.Background(), statement) // the answers are the same either way
 }
 
 // Columns returns the names of a table's columns.

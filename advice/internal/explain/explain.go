@@ -130,14 +130,14 @@ type SkippedCheck struct {
 }
 
 // FromLake explains the run that a user named or, given no name, the lake's only run.
-func FromLake(ctx context.Context, lake queries.Options, name string) (_ Explanation, err error) {
-	if name == "" {
-		name, err = onlyRun(ctx, lake)
-		if err != nil {
-			return Explanation{}, err
+func FromLake(ctx context.Context, lake queries.Options, name string) (Explanation, error) {
+	open := openOnlyRun
+	if name != "" {
+		open = func(ctx context.Context, lake queries.Options) (*queries.Session, string, error) {
+			return queries.OpenRun(ctx, lake, name, lookBack)
 		}
 	}
-	session, runID, err := queries.OpenRun(ctx, lake, name, lookBack)
+	session, runID, err := open(ctx, lake)
 	if err != nil {
 		return Explanation{}, err
 	}
@@ -145,13 +145,21 @@ func FromLake(ctx context.Context, lake queries.Options, name string) (_ Explana
 	return Run(ctx, session, runID)
 }
 
-func onlyRun(ctx context.Context, lake queries.Options) (string, error) {
-	const maxListed = 5
+func openOnlyRun(ctx context.Context, lake queries.Options) (*queries.Session, string, error) {
 	session, err := queries.Open(ctx, lake)
 	if err != nil {
-		return "", err
+		return nil, "", err
 	}
-	defer session.Close()
+	session.Expect(ctx, sqlFiles)
+	runID, err := onlyRun(ctx, session)
+	if err != nil {
+		return nil, "", errors.Join(err, session.Close())
+	}
+	return session, runID, nil
+}
+
+func onlyRun(ctx context.Context, session duck.Querier) (string, error) {
+	const maxListed = 5
 	runs, err := duck.Collect[struct{ RunID, Name string }](ctx, session,
 		"select run_id, name from run_facts order by started_at desc, run_id")
 	switch {
@@ -170,7 +178,8 @@ func onlyRun(ctx context.Context, lake queries.Options) (string, error) {
 }
 
 // Run explains a run in the session's window.
-func Run(ctx context.Context, session duck.Querier, runID string) (Explanation, error) {
+func Run(ctx context.Context, session *queries.Session, runID string) (Explanation, error) {
+	session.Expect(ctx, sqlFiles)
 	var sections errgroup.Group
 	source := source{ctx: ctx, session: session, runID: runID, sections: &sections}
 	times, stages := read[TimePart](source, "time"), read[Stage](source, "stages")

@@ -2,11 +2,10 @@ package catalog
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"iter"
 	"reflect"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -17,27 +16,16 @@ import (
 // `yaml` tag, and described by its `doc` tag. An empty string, a zero time and a nil pointer are NULL.
 func Values[Row any](name, doc string, rows []Row) Relation {
 	relation := Relation{Name: name, Doc: doc, ColumnDocs: map[string]string{}, IsSource: true}
-	var casts, names []string
 	for column, field := range columnsOf(reflect.TypeFor[Row]()) {
 		relation.ColumnDocs[column] = field.Tag.Get("doc")
-		quoted := duck.Identifier(column)
-		names = append(names, quoted)
-		casts = append(casts, fmt.Sprintf("%s::%s as %[1]s", quoted, sqlType(field.Type)))
 	}
-	filter := ""
-	if len(rows) == 0 {
-		rows, filter = make([]Row, 1), "\nwhere false"
+	// DuckDB reads one JSON text many times faster than it plans as many literals.
+	text, err := json.Marshal(plain(reflect.ValueOf(rows)))
+	if err != nil {
+		panic(err) // plain gives only what JSON can hold
 	}
-	tuples := make([]string, len(rows))
-	for i, row := range rows {
-		var values []string
-		for _, field := range columnsOf(reflect.TypeFor[Row]()) {
-			values = append(values, literal(reflect.ValueOf(row).FieldByIndex(field.Index)))
-		}
-		tuples[i] = "(" + strings.Join(values, ", ") + ")"
-	}
-	relation.SQL = fmt.Sprintf("select %s\nfrom (values\n    %s\n) as given (%s)%s",
-		strings.Join(casts, ", "), strings.Join(tuples, ",\n    "), strings.Join(names, ", "), filter)
+	relation.SQL = fmt.Sprintf("select given.* from unnest(%s::json::%s) as listed (given)",
+		duck.Quote(string(text)), sqlType(reflect.TypeOf(rows)))
 	return relation
 }
 
@@ -82,39 +70,35 @@ func sqlType(goType reflect.Type) string {
 	}
 }
 
-func literal(value reflect.Value) string {
+// plain returns a value as the maps, lists and texts that its JSON is made of.
+func plain(value reflect.Value) any {
 	kind := value.Kind()
 	if (kind == reflect.Pointer || kind == reflect.String || value.Type() == timeType) && value.IsZero() {
-		return "null"
+		return nil
 	}
 	if value.Type() == timeType {
-		return duck.Quote(value.Interface().(time.Time).UTC().Format(time.RFC3339Nano))
+		return value.Interface().(time.Time).UTC().Format(time.RFC3339Nano)
 	}
-	var items []string
+	list, object := []any{}, map[string]any{}
 	switch kind {
 	case reflect.Pointer:
-		return literal(value.Elem())
+		return plain(value.Elem())
 	case reflect.Slice:
 		for _, item := range value.Seq2() {
-			items = append(items, literal(item))
+			list = append(list, plain(item))
 		}
-		return "[" + strings.Join(items, ", ") + "]"
+		return list
 	case reflect.Map:
 		for key, item := range value.Seq2() {
-			items = append(items, duck.Quote(key.String())+": "+literal(item))
+			object[key.String()] = plain(item)
 		}
-		slices.Sort(items)
-		return "map {" + strings.Join(items, ", ") + "}"
+		return object
 	case reflect.Struct:
 		for column, field := range columnsOf(value.Type()) {
-			items = append(items, duck.Quote(column)+": "+literal(value.FieldByIndex(field.Index)))
+			object[column] = plain(value.FieldByIndex(field.Index))
 		}
-		return "{" + strings.Join(items, ", ") + "}"
-	case reflect.String:
-		return duck.Quote(value.String())
-	case reflect.Float64: // quoted, or DuckDB would read a decimal
-		return duck.Quote(strconv.FormatFloat(value.Float(), 'g', -1, 64))
-	default:
+		return object
+	default: // as text, since JSON has no number for infinity
 		return fmt.Sprint(value.Interface())
 	}
 }

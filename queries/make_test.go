@@ -1,0 +1,35 @@
+package queries_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/embers/embers/internal/laketest"
+)
+
+func TestEachViewIsWrittenSoThatItsInputsAreFoundWithoutTheParser(t *testing.T) {
+	session := laketest.Open(t, laketest.Ingest(t, laketest.Recorded("driver-oom")), "")
+	inputs, err := session.SkimmedAndParsed(t.Context())
+	if err != nil || len(inputs["runs"][1]) == 0 {
+		t.Fatalf("the inputs of runs are %v: %v", inputs["runs"], err)
+	}
+	for name, both := range inputs {
+		skimmed := slices.Compact(slices.Sorted(slices.Values(both[0])))
+		parsed := slices.Compact(slices.Sorted(slices.Values(both[1])))
+		if !slices.Equal(skimmed, parsed) {
+			t.Errorf("%s reads %v, but seems to read %v; put each table after from or join", name, parsed, skimmed)
+		}
+	}
+}
+
+func TestARepeatedColumnKeepsItsName(t *testing.T) {
+	session := laketest.Open(t, laketest.Ingest(t, laketest.Recorded("driver-oom")), "")
+	rows, err := session.QueryContext(t.Context(), "select app_id, app_id from apps")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer rows.Close()
+	if names, _ := rows.Columns(); !slices.Equal(names, []string{"app_id", "app_id"}) || rows.Err() != nil {
+		t.Errorf("the columns are %v: %v", names, rows.Err())
+	}
+}
