@@ -2,11 +2,14 @@ package queries_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"log"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -19,6 +22,7 @@ import (
 	"github.com/embers/embers/ingest"
 	"github.com/embers/embers/internal/bucket/buckettest"
 	"github.com/embers/embers/internal/config"
+	"github.com/embers/embers/internal/duck"
 	"github.com/embers/embers/internal/lake"
 	"github.com/embers/embers/internal/laketest"
 	"github.com/embers/embers/queries"
@@ -77,6 +81,52 @@ func (k *keeper) damage(file string, spoil func([]byte) []byte) {
 }
 
 func cutShort(content []byte) []byte { return content[:len(content)/2] }
+
+// childOptions is the variable that makes the test program a command, which asks for findings.
+const childOptions = "EMBERS_TEST_OPTIONS"
+
+func TestMain(m *testing.M) {
+	var options queries.Options
+	if json.Unmarshal([]byte(os.Getenv(childOptions)), &options) != nil {
+		os.Exit(m.Run())
+	}
+	if err := askForFindings(context.Background(), options); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func askForFindings(ctx context.Context, options queries.Options) error {
+	session, err := queries.Open(ctx, options)
+	if err != nil {
+		return err
+	}
+	_, err = duck.Collect[struct{ Rule string }](ctx, session, "select rule from findings")
+	return errors.Join(err, session.Close())
+}
+
+// killWhileKeeping kills a command once it has begun so many kept files. It returns 0 if the command ended before that.
+func (k *keeper) killWhileKeeping(files int) (kills int) {
+	drafts := func() []string {
+		found, _ := filepath.Glob(filepath.Join(k.cacheDir, "*", "*.busy"))
+		return found
+	}
+	options, err := json.Marshal(k.Options)
+	command, seen := exec.Command(os.Args[0]), drafts()
+	command.Env = append(os.Environ(), childOptions+"="+string(options), "TMPDIR="+k.TempDir())
+	k.must(errors.Join(err, command.Start()))
+	ended := make(chan error, 1)
+	go func() { ended <- command.Wait() }()
+	for wanted := len(seen) + files; len(seen) < wanted; time.Sleep(time.Millisecond) {
+		if len(ended) > 0 {
+			k.must(<-ended)
+			return 0
+		}
+		seen = slices.Compact(slices.Sorted(slices.Values(append(seen, drafts()...))))
+	}
+	_ = command.Process.Kill()
+	<-ended
+	return 1
+}
 
 // scramble spares the header, so that the file opens.
 func scramble(content []byte) []byte {
@@ -164,21 +214,19 @@ func TestKeptResultsChangeNoAnswer(t *testing.T) {
 		func() { // a command is stopped on its way
 			ctx, stop := context.WithTimeout(t.Context(), time.Duration(500+random.IntN(1500))*time.Millisecond)
 			defer stop()
-			session := k.open(k.Options)
-			defer session.Close()
-			if rows, err := session.QueryContext(ctx, "from findings"); err == nil {
-				k.must(errors.Join(rows.Err(), rows.Close()))
-			}
+			_ = askForFindings(ctx, k.Options)
 		},
 	}
 	random.Shuffle(len(steps), func(i, j int) { steps[i], steps[j] = steps[j], steps[i] })
 	k.ingest(files[60:]...)
 	k.answers(k.Options)
+	kills := 0
 	for i, step := range steps {
 		step()
 		if i%3 != 0 || i == 0 {
 			continue
 		}
+		kills += k.killWhileKeeping(1 + random.IntN(4))
 		plain := k.Options
 		plain.KeepsResults = false
 		want, got := k.answers(plain), k.answers(k.Options)
@@ -192,6 +240,9 @@ func TestKeptResultsChangeNoAnswer(t *testing.T) {
 					i, view, len(got[view]), len(lines), slices.DeleteFunc(got[view], isSame))
 			}
 		}
+	}
+	if kills == 0 {
+		t.Error("no kill hit a command that was keeping results")
 	}
 }
 

@@ -127,3 +127,23 @@ func TestAWriteThatFailsHalfWay(t *testing.T) {
 		}
 	}
 }
+
+func TestACacheThatTakesNoWritesChangesNoAnswer(t *testing.T) {
+	lake, cache := laketest.Ingest(t, laketest.Recorded("skewed-join")), t.TempDir()
+	ask := func(cache, fileLimit string) string {
+		command := exec.Command("sh", "-c", `trap "" XFSZ && ulimit -f "$0" && exec embers "$@"`, fileLimit,
+			"sql", "--lake", lake, "select name, status, round(cost_usd, 6) from runs")
+		command.Env = append(os.Environ(), "XDG_CACHE_HOME="+cache)
+		output, err := command.CombinedOutput()
+		if err != nil {
+			t.Errorf("with the cache %s and files of %s blocks: %v\n%s", cache, fileLimit, err, output)
+		}
+		return string(output)
+	}
+	want := ask(t.TempDir(), "unlimited")
+	for _, got := range []string{ask(cache, "0"), ask(cache, "32"), ask(os.DevNull, "unlimited")} {
+		if got != want || !strings.Contains(got, "succeeded") {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
