@@ -4,12 +4,10 @@ import (
 	"context"
 	"embed"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/embers/embers/internal/bucket"
@@ -72,15 +70,8 @@ type uploader interface {
 }
 
 func (s *Session) exportTo(ctx context.Context, target string) (uploader, error) {
-	if !bucket.IsURL(target) {
-		absolute, err := filepath.Abs(target)
-		if err != nil {
-			return nil, err
-		}
-		target = absolute
-	}
-	if strings.HasPrefix(target+"/", strings.TrimSuffix(s.lake.Location(), "/")+"/") {
-		return nil, fmt.Errorf("%s is inside the lake; name a place beside it", target)
+	if err := outfile.CheckOutside(target, s.lake.Location()); err != nil {
+		return nil, err
 	}
 	if bucket.IsURL(target) {
 		return bucket.Open(ctx, target)

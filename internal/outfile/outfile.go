@@ -51,6 +51,22 @@ func Write(path, lake string, write func(io.Writer) error) error {
 	return os.Rename(draft.Path, target)
 }
 
+// CheckOutside refuses a folder or bucket URL that is the lake or lies in it, also through a link. It need not exist.
+func CheckOutside(folder, lake string) error {
+	isNamedInside := strings.HasPrefix(folder+"/", strings.TrimSuffix(lake, "/")+"/")
+	existing, _ := filepath.Abs(strings.TrimPrefix(folder, "file://"))
+	resolved, err := filepath.EvalSymlinks(existing)
+	for err != nil && existing != filepath.Dir(existing) {
+		existing = filepath.Dir(existing)
+		resolved, err = filepath.EvalSymlinks(existing)
+	}
+	isLocal := !strings.Contains(strings.TrimPrefix(folder, "file://"), "://")
+	if isNamedInside || isLocal && isInside(filepath.Join(resolved, "any"), strings.TrimPrefix(lake, "file://")) {
+		return fmt.Errorf("%s is inside the lake; name a place outside it", folder)
+	}
+	return nil
+}
+
 var draftName = regexp.MustCompile(`^\.embers-[A-Z2-7]{26}$`)
 
 // ClearDrafts removes from a folder the unfinished files of commands that were killed.

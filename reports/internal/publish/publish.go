@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/embers/embers/internal/bucket"
+	"github.com/embers/embers/internal/outfile"
 	"github.com/embers/embers/reports/internal/view"
 )
 
@@ -39,8 +40,8 @@ type place interface {
 }
 
 func open(ctx context.Context, out, lake string) (place, error) {
-	if strings.HasPrefix(out+"/", strings.TrimSuffix(lake, "/")+"/") {
-		return nil, fmt.Errorf("--out %s is inside the lake; name a place outside it", out)
+	if err := outfile.CheckOutside(out, lake); err != nil {
+		return nil, fmt.Errorf("--out %w", err)
 	}
 	if !bucket.IsURL(out) {
 		return folder{out, lake}, nil
