@@ -65,6 +65,7 @@ func (r *Review) lookAhead(ctx context.Context, from Sources) error {
 	if err != nil {
 		return err
 	}
+	daily = slices.DeleteFunc(daily, func(value dailyValue) bool { return value.Date.Before(HistoryStart(from.Until)) })
 	series := map[[2]string][]dailyValue{}
 	for _, value := range daily {
 		if key := [2]string{value.Subject, value.Resource}; value.Value > 0 || value.Resource == Spend {

@@ -95,8 +95,8 @@ type QuotaRun struct {
 
 // Sources are what a review is made from.
 type Sources struct {
-	// Window has the runs under review. History has those since [HistoryStart],
-	// and is asked for no stages, tasks or logs.
+	// Window has the runs under review. History is asked for no stages, tasks or logs,
+	// and its days before [HistoryStart] do not count.
 	Window, History duck.Querier
 	// Until is the end of both, and no later than the lake's newest run.
 	Until     time.Time

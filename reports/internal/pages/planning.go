@@ -18,7 +18,7 @@ import (
 )
 
 // reviews is what the report needs from beyond its window: a forecast wants a
-// year, and a statement whole months. Only runs, their nodes and bills are read.
+// year, and a statement whole months.
 type reviews struct {
 	// review is nil for a report that has no runs, or only some of the fleet's.
 	review *planning.Review
@@ -62,19 +62,11 @@ func (r *report) plan() *reviews {
 }
 
 func (p *reviews) read(r *report) error {
-	monthEnd := r.lastMonth().AddDate(0, 1, 0)
-	source := r.source
-	source.Until = slices.MaxFunc([]time.Time{monthEnd, r.window.Until}, time.Time.Compare)
-	var err error
-	source.Since, err = historyStart(r, monthEnd)
+	past, err := r.history()
 	if err != nil {
 		return err
 	}
-	history, err := queries.Open(r.ctx, source)
-	if err != nil {
-		return err
-	}
-	defer history.Close()
+	history := past.session
 	if err := p.readStatements(r, history); err != nil || r.where != "" {
 		return err
 	}
@@ -86,34 +78,6 @@ func (p *reviews) read(r *report) error {
 	}
 	p.review = when(err == nil, &review)
 	return err
-}
-
-// lastMonth is the start, in UTC, of the last month that gets a statement. West of Greenwich,
-// the newest run can be in a month that has not begun in the report's zone.
-func (r *report) lastMonth() time.Time {
-	last := r.window.Last()
-	if r.window.EndsAtNewest {
-		last = last.UTC()
-	}
-	return time.Date(last.Year(), last.Month(), 1, 0, 0, 0, 0, time.UTC)
-}
-
-// historyRuns is about how many runs the nightly report reads for its forecasts
-// and statements, so that its time does not grow with the lake.
-const historyRuns = 20_000
-
-// historyStart goes back by whole months: over the last one always, and further
-// while the window's rate of runs allows.
-func historyStart(r *report, monthEnd time.Time) (time.Time, error) {
-	rates, err := duck.Collect[struct{ Monthly float64 }](r.ctx, r.session, `
-		select count(*) * 30 / greatest(date_diff('day', min(started_at), max(started_at)), 28) as monthly
-		from run_facts`)
-	if err != nil {
-		return time.Time{}, err
-	}
-	months := max(2, int(historyRuns/max(rates[0].Monthly, 1)))
-	starts := []time.Time{monthEnd.AddDate(0, -months, 0), planning.HistoryStart(r.window.Until)}
-	return slices.MaxFunc(starts, time.Time.Compare), nil
 }
 
 func (p *reviews) readStatements(r *report, history *queries.Session) (err error) {
@@ -141,14 +105,17 @@ func (p *reviews) readStatements(r *report, history *queries.Session) (err error
 	if len(dimensions) == 0 {
 		dimensions = []string{planning.DefaultBy}
 	}
-	lastMonth := r.lastMonth().Format(planning.MonthLayout)
+	firstMonth, lastMonth := r.firstMonth().Format(planning.MonthLayout), r.lastMonth().Format(planning.MonthLayout)
+	isOutside := func(statement planning.Statement) bool {
+		return statement.Month < firstMonth || statement.Month > lastMonth
+	}
 	for _, dimension := range dimensions {
 		request.By = dimension
 		statements, err := planning.ChargebackOf(r.ctx, history, request)
 		if err != nil {
 			return err
 		}
-		statements = slices.DeleteFunc(statements, func(s planning.Statement) bool { return s.Month > lastMonth })
+		statements = slices.DeleteFunc(statements, isOutside)
 		if len(statements) > 0 {
 			p.statements = append(p.statements, statements)
 		}

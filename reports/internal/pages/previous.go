@@ -1,13 +1,11 @@
 package pages
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/embers/embers/reports/internal/view"
-	"github.com/embers/embers/reports/internal/window"
 )
 
 // LookBack is how far before a run the previous one is sought, at least. It spans a monthly job.
@@ -19,32 +17,24 @@ type previousRuns struct {
 	pairs, properties map[string]view.Rows
 }
 
-// lookBack learns what the report needs of the time before its window, in one more session.
+// lookBack learns what the report needs of the time before its window.
 func (r *report) lookBack() {
 	firsts := r.pairRuns()
 	if r.runsOutside == 0 || r.totals.Number("run_count") == 0 {
 		r.compare(nil)
 		return
 	}
-	before := r.window.Before()
-	span := window.Window{Since: before.Since, Until: before.Until}
-	if len(firsts) > 0 {
-		if earliest := firsts[0].Time("started_at").Add(-LookBack); earliest.Before(span.Since) {
-			span.Since = earliest
-		}
-		span.Until = r.window.Since
-	}
-	past, err := open(r.ctx, r.source, r.settings, span, r.where)
+	past, err := r.history()
 	if err != nil {
 		r.fail(err)
 		return
 	}
-	r.compare(past.cohortsIn(before))
+	r.compare(past.cohortsIn(r.window.Before()))
 	r.pairWithPast(firsts, past)
-	r.fail(cmp.Or(past.err, past.session.Close()))
+	r.fail(past.err)
 }
 
-// pairRuns pairs runs within the window, and returns those that have none before them there, the oldest first.
+// pairRuns pairs runs within the window, and returns those that have none before them there.
 func (r *report) pairRuns() (firsts view.Rows) {
 	pairs := r.query("previous/in_window")
 	properties := r.query("previous/properties",

@@ -57,12 +57,16 @@ func (r *report) prefetch(folders ...string) {
 			statements[name] = r.statement(name)
 		}
 	}
+	// The longest go first, so that no core is left with one of them at the end.
+	names := slices.SortedFunc(maps.Keys(statements), func(a, b string) int {
+		return cmp.Compare(len(statements[b]), len(statements[a]))
+	})
 	var group errgroup.Group
 	var noting sync.Mutex
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for name, statement := range statements {
+	group.SetLimit(2 * runtime.GOMAXPROCS(0)) // some wait while the session makes another's views
+	for _, name := range names {
 		group.Go(func() error {
-			rows, err := r.run(statement)
+			rows, err := r.run(statements[name])
 			if err == nil {
 				noting.Lock()
 				defer noting.Unlock()

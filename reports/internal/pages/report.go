@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/embers/embers/internal/config"
@@ -42,9 +43,13 @@ type report struct {
 	// totals is the row of sql/totals.sql.
 	totals      view.Row
 	runsOutside int64
+	monthlyRuns float64
 	movement    *movement
 	reviews     func() (*reviews, error)
 	previous    previousRuns
+	// history gives the report of openHistory, which is opened when it is first needed.
+	history      func() (*report, error)
+	closeHistory func() error
 	// pagedRuns and pagedCohorts give the path of each one that has a page.
 	pagedRuns, pagedCohorts map[string]string
 	results                 map[string]view.Rows
@@ -57,10 +62,12 @@ type report struct {
 
 func newReport(ctx context.Context, session *queries.Session, settings config.Config, where string) (*report, error) {
 	zone, err := settings.Report.Zone()
-	return &report{
+	r := &report{
 		ctx: ctx, session: session, settings: settings, zone: zone, where: where, period: "day", rowLimit: maxRows,
-		results: map[string]view.Rows{}, files: map[string][]byte{},
-	}, err
+		results: map[string]view.Rows{}, files: map[string][]byte{}, closeHistory: func() error { return nil },
+	}
+	r.history = sync.OnceValues(r.openHistory)
+	return r, err
 }
 
 // fail keeps an error, unless it is nil or not the first.

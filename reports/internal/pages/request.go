@@ -77,7 +77,7 @@ func Prepare(ctx context.Context, q Request) error {
 		return err
 	}
 	newest := r.query("served/newest_run").First().Text("run_id")
-	if err := errors.Join(r.err, r.session.Close()); err != nil {
+	if err := errors.Join(r.err, r.close()); err != nil {
 		return err
 	}
 	_, err = q.aboutRun(ctx, newest, LookBack, nil)

@@ -75,7 +75,7 @@ func (q Request) topic(ctx context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer r.session.Close()
+	defer r.close()
 	r.lookBack()
 	return r.answerInScope(topics[at].page(r))
 }
@@ -85,7 +85,7 @@ func (q Request) cohort(ctx context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer r.session.Close()
+	defer r.close()
 	name := q.Query.Get("name")
 	r.pagedCohorts = map[string]string{name: cohortAddress(name)}
 	pages := cohortPages(r)
@@ -110,7 +110,7 @@ func (q Request) csvFile(ctx context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer r.session.Close()
+	defer r.close()
 	if slices.ContainsFunc(sqlFiles, func(file sqlfile.File) bool { return file.Path == name+".sql" }) {
 		var file bytes.Buffer
 		r.fail(r.writeCSV(&file, name))

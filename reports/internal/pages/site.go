@@ -72,7 +72,7 @@ func Fleet(
 	if err != nil {
 		return Site{}, err
 	}
-	closeSession := sync.OnceValue(r.session.Close)
+	closeSession := sync.OnceValue(r.close)
 	defer closeSession() //nolint:errcheck // it only reads
 	spool, err := scratch.Folder(settings.SpillDir, "csv")
 	if err != nil {
@@ -86,6 +86,7 @@ func Fleet(
 	for _, topic := range topics {
 		r.pages = append(r.pages, topic.page(r))
 	}
+	r.fail(r.closeHistory())
 	r.pages = slices.Concat(r.pages, cohortPages(r), runPages(r))
 	if settings.ServerURL == "" {
 		r.pages = append(r.pages, openerPage())
@@ -94,17 +95,22 @@ func Fleet(
 	maps.Copy(r.files, view.Assets())
 	leftOut, mayBeMore := r.leftOut()
 	unmatched := r.query("data/unmatched_settings")
-	r.fail(closeSession())
-	for name, path := range spooled {
-		r.files[name], err = os.ReadFile(path)
-		r.fail(err)
-	}
+	go closeSession() //nolint:errcheck // it keeps its results while the pages are drawn, and is asked again below
 	finished, err := r.finish(r.frame(r.fleetWindow()))
+	if err := cmp.Or(err, closeSession()); err != nil {
+		return Site{}, err
+	}
+	for name, path := range spooled {
+		finished.Files[name], err = os.ReadFile(path)
+		if err != nil {
+			return Site{}, err
+		}
+	}
 	finished.RunsOutside, finished.MayLeaveOutMore = leftOut, mayBeMore
 	for _, row := range unmatched {
 		finished.Warnings += row.Text("warning") + "\n"
 	}
-	return finished, err
+	return finished, nil
 }
 
 // OneRun makes a run's page, as an index that needs no other file. The run is named as for [queries.OpenRun].
@@ -222,6 +228,7 @@ func (r *report) survey() (err error) {
 	if r.window.Since.IsZero() {
 		r.window.Since = window.Midnight(cmp.Or(r.totals.Time("first_at"), r.window.Last()).In(r.zone))
 	}
+	r.monthlyRuns = r.query("monthly_runs").First().Number("run_count")
 	r.runsOutside, err = r.session.RunsOutside(r.ctx)
 	// Days before the lake's first run are unknown rather than free, so charts leave them out.
 	charted := r.window
@@ -242,16 +249,15 @@ func (r *report) checkWhere() error {
 }
 
 func (r *report) finish(site view.Site) (Site, error) {
-	renderer, err := view.NewRenderer(site)
-	err = cmp.Or(r.err, err)
+	if r.err != nil {
+		return Site{}, r.err
+	}
+	drawn, err := view.RenderAll(site, r.pages)
 	if err != nil {
 		return Site{}, err
 	}
-	for _, page := range r.pages {
-		r.files[page.Path], err = renderer.Render(page)
-		if err != nil {
-			return Site{}, err
-		}
+	for i, page := range r.pages {
+		r.files[page.Path] = drawn[i]
 	}
 	return Site{
 		Files: r.files, Window: site.Window, Pages: len(r.pages),

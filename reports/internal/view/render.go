@@ -8,9 +8,12 @@ import (
 	"io/fs"
 	"net/url"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/embers/embers/internal/units"
 )
@@ -55,6 +58,22 @@ func NewRenderer(site Site) (*Renderer, error) {
 		"factLink": func(row Row, column Column) Link { return Link{r.format(row, column), column.href(row)} },
 	}).ParseFS(files, "templates/*.html")
 	return r, err
+}
+
+// RenderAll returns each page as HTML, and uses every core for it.
+func RenderAll(site Site, pages []Page) ([][]byte, error) {
+	drawn, workers := make([][]byte, len(pages)), min(runtime.GOMAXPROCS(0), len(pages))
+	var group errgroup.Group
+	for first := range workers {
+		group.Go(func() error {
+			renderer, err := NewRenderer(site)
+			for i := first; i < len(pages) && err == nil; i += workers {
+				drawn[i], err = renderer.Render(pages[i])
+			}
+			return err
+		})
+	}
+	return drawn, group.Wait()
 }
 
 // Render returns a page as HTML.

@@ -1,6 +1,6 @@
 -- One row per run that has a page.
 with logged as (
-    select run_id, list_sort(list(distinct app_id))[:3] as app_ids, bool_or(has_gaps) as has_gaps
+    select run_id, list_sort(list(distinct app_id))[:3] as app_ids
     from paged_apps
     group by run_id
 ),
@@ -16,7 +16,6 @@ select
     report_runs.* exclude (labels),
     property_lines(report_runs.labels) as label_lines,
     logged.app_ids,
-    logged.has_gaps,
     run_totals.* exclude (run_id),
     run_cores.busy_share,
     -- In local mode there is no executor, and the master says how many cores the driver has.

@@ -5,7 +5,6 @@ select
     run_id,
     app_key,
     apps.app_id,
-    apps.has_gaps,
     apps.started_at as app_started_at,
     coalesce(apps.ended_at, apps.last_event_at) as app_ended_at,
     case

@@ -1,5 +1,6 @@
 -- One row per rule, job and stage that was the worst of a run, with the latest finding and the sums over all runs.
 -- Those of a job that no longer has the problem come last.
+-- computed once
 with recurring as (
     select
         * exclude (fix_properties, finding_key) replace (
