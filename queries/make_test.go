@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/embers/embers/internal/duck"
 	"github.com/embers/embers/internal/laketest"
 )
 
@@ -31,5 +32,12 @@ func TestARepeatedColumnKeepsItsName(t *testing.T) {
 	defer rows.Close()
 	if names, _ := rows.Columns(); !slices.Equal(names, []string{"app_id", "app_id"}) || rows.Err() != nil {
 		t.Errorf("the columns are %v: %v", names, rows.Err())
+	}
+}
+
+func TestAQueryWithoutItsArgumentFails(t *testing.T) {
+	session := laketest.Open(t, laketest.Ingest(t, laketest.Recorded("driver-oom")), "")
+	if found, err := duck.Collect[struct{ Text string }](t.Context(), session, "select $1::varchar as text"); err == nil {
+		t.Errorf("got %q", found)
 	}
 }

@@ -76,13 +76,14 @@ func (db *DB) ExecIn(ctx context.Context, schema, statement string, args ...any)
 // QueryPlannedOnce runs a select. If that has arguments or reads Parquet, DuckDB would plan it when it is prepared and
 // again when it is run, which is most of a small query's time. So its text is passed as one more argument.
 func (db *DB) QueryPlannedOnce(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
-	all, declared := append(slices.Clone(args), query), ""
+	all, declared := append(slices.Clone(args), sql.Named("own_text", query)), ""
+	if _, areNamed := all[0].(sql.NamedArg); !areNamed {
+		all[len(args)] = query
+	}
 	for i, arg := range all {
 		name := fmt.Sprint(i + 1)
 		if named, isNamed := arg.(sql.NamedArg); isNamed {
 			name = named.Name
-		} else if _, areNamed := all[0].(sql.NamedArg); areNamed {
-			name, all[i] = "own_text", sql.Named("own_text", arg)
 		}
 		declared += "$" + name + "::varchar,"
 	}
