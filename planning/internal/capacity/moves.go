@@ -32,22 +32,50 @@ type Move struct {
 	PeakVCPUsAfter  int64 `json:"peak_vcpus_after"`
 }
 
-// A change is a step in the vCPUs that a cohort holds. With no cohort it cannot be moved.
+// A schedule is a cohort's runs in a pool. With no cohort it has all those that cannot be moved.
+type schedule struct {
+	pool, cohort string
+	usualStartMS int64
+}
+
+// A change is a step in the vCPUs that a schedule holds. It is small, since a large fleet has millions.
 type change struct {
-	Pool, Cohort              string
-	UsualStartMS, AtMS, VCPUs int64
+	*schedule
+	atMS, vcpus int64
+}
+
+func readChanges(ctx context.Context, window duck.Querier) (changes []change, _ error) {
+	rows, err := window.QueryContext(ctx, sqlFiles.SQL("cohort_changes"))
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	schedules := map[schedule]*schedule{}
+	var read schedule
+	var step change
+	for rows.Next() {
+		if err := rows.Scan(&read.pool, &read.cohort, &read.usualStartMS, &step.atMS, &step.vcpus); err != nil {
+			return nil, err
+		}
+		if schedules[read] == nil {
+			schedules[read] = new(read)
+		}
+		step.schedule = schedules[read]
+		changes = append(changes, step)
+	}
+	return changes, rows.Err()
 }
 
 func (r *Review) findMoves(ctx context.Context, window duck.Querier) error {
-	changes, err := collect[change](ctx, window, "cohort_changes")
+	changes, err := readChanges(ctx, window)
 	whyNone := "No delay of a scheduled job, of up to three hours, lowers the peak."
-	if !slices.ContainsFunc(changes, func(c change) bool { return c.Cohort != "" }) {
+	if !slices.ContainsFunc(changes, func(c change) bool { return c.cohort != "" }) {
 		whyNone = "It is not known whether a later start would lower the peak. No job of known size has started " +
 			"at the same time on three days of the window, which is how a schedule is told."
 	}
 	moves := []Move{}
 	for len(changes) > 0 {
-		end := slices.IndexFunc(changes, func(c change) bool { return c.Pool != changes[0].Pool })
+		end := slices.IndexFunc(changes, func(c change) bool { return c.pool != changes[0].pool })
 		if end < 0 {
 			end = len(changes)
 		}
@@ -68,29 +96,29 @@ func stagger(changes []change) []Move {
 	for len(moves) < maxMoves {
 		now := replay(changes, nil, 0)
 		best, move := now, Move{}
-		var bestOthers, bestOwn []change
 		for _, cohort := range candidates(changes, now.firstAtMS, isMoved) {
-			others, own := split(changes, cohort)
+			own := changesOf(changes, cohort)
 			for _, minutes := range delayMinutes {
-				if tried := replay(others, own, minutes*60_000); tried.isBelow(best) {
-					best, bestOthers, bestOwn = tried, others, own
+				if tried := replay(changes, own, minutes*60_000); tried.isBelow(best) {
+					best = tried
 					move = Move{
-						Pool: own[0].Pool, Cohort: cohort, DelayMS: minutes * 60_000, PeakVCPUsBefore: now.vcpus,
+						Pool: own[0].pool, Cohort: cohort, DelayMS: minutes * 60_000, PeakVCPUsBefore: now.vcpus,
 						PeakVCPUsAfter: tried.vcpus,
-						UsualStart:     clock(own[0].UsualStartMS),
-						NewStart:       clock(own[0].UsualStartMS + minutes*60_000),
+						UsualStart:     clock(own[0].usualStartMS),
+						NewStart:       clock(own[0].usualStartMS + minutes*60_000),
 					}
 				}
 			}
 		}
-		if bestOwn == nil {
+		if move.Cohort == "" {
 			break
 		}
-		for i := range bestOwn {
-			bestOwn[i].AtMS += move.DelayMS
+		for i := range changes {
+			if changes[i].cohort == move.Cohort {
+				changes[i].atMS += move.DelayMS
+			}
 		}
-		changes = append(bestOthers, bestOwn...)
-		slices.SortFunc(changes, func(a, b change) int { return cmp.Compare(a.AtMS, b.AtMS) })
+		slices.SortFunc(changes, func(a, b change) int { return cmp.Compare(a.atMS, b.atMS) })
 		moves = append(moves, move)
 		isMoved[move.Cohort] = true
 		if best.vcpus < now.vcpus {
@@ -106,10 +134,10 @@ func clock(ms int64) string { return time.UnixMilli(ms).UTC().Round(time.Minute)
 func candidates(changes []change, atMS int64, isMoved map[string]bool) []string {
 	held := map[string]int64{}
 	for _, step := range changes {
-		if step.AtMS > atMS {
+		if step.atMS > atMS {
 			break
 		}
-		held[step.Cohort] += step.VCPUs
+		held[step.cohort] += step.vcpus
 	}
 	maps.DeleteFunc(held, func(cohort string, vcpus int64) bool { return vcpus == 0 || isMoved[cohort] })
 	cohorts := slices.SortedFunc(maps.Keys(held), func(a, b string) int {
@@ -118,16 +146,13 @@ func candidates(changes []change, atMS int64, isMoved map[string]bool) []string 
 	return cohorts[:min(len(cohorts), maxCandidates)]
 }
 
-func split(changes []change, cohort string) (others, own []change) {
-	others = make([]change, 0, len(changes))
+func changesOf(changes []change, cohort string) (own []change) {
 	for _, step := range changes {
-		if step.Cohort == cohort {
+		if step.cohort == cohort {
 			own = append(own, step)
-		} else {
-			others = append(others, step)
 		}
 	}
-	return others, own
+	return own
 }
 
 // A summit is the highest level of a replay, with how long it lasted in all.
@@ -137,15 +162,23 @@ func (s summit) isBelow(other summit) bool {
 	return s.vcpus < other.vcpus || s.vcpus == other.vcpus && s.totalMS < other.totalMS
 }
 
-// replay merges two lists that are in order of time, with the second delayed.
+// replay plays changes in order of time, with those of one schedule delayed.
 func replay(fixed, delayed []change, delayMS int64) (top summit) {
 	var level, sinceMS int64
+	var moved *schedule
+	if len(delayed) > 0 {
+		moved = delayed[0].schedule
+	}
 	for len(fixed)+len(delayed) > 0 {
+		if len(fixed) > 0 && fixed[0].schedule == moved {
+			fixed = fixed[1:]
+			continue
+		}
 		var atMS, vcpus int64
-		if len(delayed) == 0 || len(fixed) > 0 && fixed[0].AtMS <= delayed[0].AtMS+delayMS {
-			atMS, vcpus, fixed = fixed[0].AtMS, fixed[0].VCPUs, fixed[1:]
+		if len(delayed) == 0 || len(fixed) > 0 && fixed[0].atMS <= delayed[0].atMS+delayMS {
+			atMS, vcpus, fixed = fixed[0].atMS, fixed[0].vcpus, fixed[1:]
 		} else {
-			atMS, vcpus, delayed = delayed[0].AtMS+delayMS, delayed[0].VCPUs, delayed[1:]
+			atMS, vcpus, delayed = delayed[0].atMS+delayMS, delayed[0].vcpus, delayed[1:]
 		}
 		// A level counts only if it lasts, so changes of one instant act together.
 		if atMS > sinceMS && level > top.vcpus {

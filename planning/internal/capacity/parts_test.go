@@ -17,6 +17,10 @@ func TestThePeakThatRemainsIsThatOfTheMovedRuns(t *testing.T) {
 	}
 	const minute, minutes = 60_000, 400
 	random, moved := rand.New(rand.NewPCG(1, 2)), 0
+	schedules := map[string]*schedule{"": {}}
+	for _, cohort := range []string{"a", "b", "c", "d"} {
+		schedules[cohort] = &schedule{cohort: cohort}
+	}
 	for range 100 {
 		var spans []span
 		var changes []change
@@ -27,11 +31,11 @@ func TestThePeakThatRemainsIsThatOfTheMovedRuns(t *testing.T) {
 				4 * (1 + random.Int64N(5)),
 			}
 			spans = append(spans, one)
-			changes = append(changes, change{Cohort: one.cohort, AtMS: one.start * minute, VCPUs: one.vcpus}, change{
-				Cohort: one.cohort, AtMS: one.end * minute, VCPUs: -one.vcpus,
-			})
+			changes = append(changes,
+				change{schedules[one.cohort], one.start * minute, one.vcpus},
+				change{schedules[one.cohort], one.end * minute, -one.vcpus})
 		}
-		slices.SortFunc(changes, func(a, b change) int { return cmp.Compare(a.AtMS, b.AtMS) })
+		slices.SortFunc(changes, func(a, b change) int { return cmp.Compare(a.atMS, b.atMS) })
 		delays := map[string]int64{}
 		peak := func() int64 {
 			levels := make([]int64, minutes)

@@ -1,5 +1,5 @@
 -- One row per reviewed pool, cohort and instant at which its vCPUs change.
--- cohort: NULL for all runs that follow no schedule, which cannot be moved.
+-- cohort: Empty for all runs that follow no schedule, which cannot be moved.
 -- usual_start_ms: The cohort's commonest start, in milliseconds from midnight.
 with starts as (
     select cohort, epoch_ms(started_at) // 86400000 as day, epoch_ms(started_at) % 86400000 as start_ms
@@ -19,8 +19,8 @@ scheduled as (
 steps as (
     select
         pool,
-        scheduled.cohort,
-        scheduled.usual_start_ms,
+        coalesce(scheduled.cohort, '') as cohort,
+        coalesce(scheduled.usual_start_ms, 0) as usual_start_ms,
         unnest([start_ms, end_ms]) as at_ms,
         unnest([vcpus, -vcpus]) as vcpus,
     from pool_spans
