@@ -20,6 +20,9 @@ import (
 // daysWithTasks is how long the lake keeps its tasks, which only a run's own page reads.
 const daysWithTasks = 3
 
+// earlierDays lie before the window. A report reads them for its statements and comparisons.
+const earlierDays = 35
+
 var firstDay = time.Date(2026, 11, 1, 0, 0, 0, 0, time.UTC)
 
 // copiesSQL gives each job of a night a recorded application, and a name that has no digits to be taken for a counter.
@@ -38,7 +41,7 @@ select
 from range(%[4]d) as jobs (job)
 inner join seeds on job %% seeds = seed`
 
-// makeLakes makes the lake "first" of a report's days, and "next" of the same files and one more night's.
+// makeLakes makes the lake "first" of all days up to a report's last, and "next" with one more night's files.
 func makeLakes(ctx context.Context, folder string, perNight int) error {
 	db, err := duck.Open(ctx, config.Engine{})
 	if err != nil {
@@ -46,7 +49,7 @@ func makeLakes(ctx context.Context, folder string, perNight int) error {
 	}
 	defer db.Close()
 	seed, first, next := filepath.Join(folder, "seed"), filepath.Join(folder, "first"), filepath.Join(folder, "next")
-	for day := range config.ReportDays + 1 {
+	for day := -earlierDays; day <= config.ReportDays; day++ {
 		if day == config.ReportDays {
 			if _, err := bench.Run("cp", "-al", next, first); err != nil {
 				return err

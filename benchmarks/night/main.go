@@ -42,7 +42,7 @@ func main() {
 		if err := os.WriteFile(settings, []byte("cache_dir: "+scratch), 0o666); err != nil {
 			return err
 		}
-		fmt.Printf("%d runs a night for %d days\n", *perNight, config.ReportDays)
+		fmt.Printf("%d runs a night for %d days\n", *perNight, earlierDays+config.ReportDays)
 		for _, args := range [][]string{
 			{"report", "--lake", folder + "/first", "--out", scratch + "/report"},
 			{"report", "--lake", folder + "/next", "--out", scratch + "/report"},
