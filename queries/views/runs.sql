@@ -6,14 +6,20 @@
 -- written_bytes: What it wrote to its outputs. NULL with no event log.
 -- shuffled_bytes: What it shuffled. NULL with no event log.
 -- promised
+with outcomes as materialized (
+    -- Joined apart from the sort, as on a large lake the two would not fit in memory together.
+    select run_id, status, status_basis, failure_cause, input_bytes, output_bytes, shuffle_write_bytes
+    from run_outcomes
+    left join (select run_id, failure_cause from first_causes) using (run_id)
+    left join run_totals using (run_id)
+)
+
 select
-    run_facts.* replace (run_outcomes.status as status, run_outcomes.status_basis as status_basis),
-    first_causes.failure_cause,
-    run_totals.input_bytes as read_bytes,
-    run_totals.output_bytes as written_bytes,
-    run_totals.shuffle_write_bytes as shuffled_bytes,
+    run_facts.* replace (outcomes.status as status, outcomes.status_basis as status_basis),
+    outcomes.failure_cause,
+    outcomes.input_bytes as read_bytes,
+    outcomes.output_bytes as written_bytes,
+    outcomes.shuffle_write_bytes as shuffled_bytes,
 from run_facts
-inner join run_outcomes using (run_id)
-left join first_causes using (run_id)
-left join run_totals using (run_id)
+inner join outcomes using (run_id)
 order by run_facts.started_at, run_id
