@@ -158,11 +158,16 @@ func TestUsersSQL(t *testing.T) {
 	})
 }
 
-func TestSpillIsBounded(t *testing.T) {
+func TestAQueryPastALimitNamesItsKey(t *testing.T) {
 	lake := laketest.Ingest(t, laketest.Recorded("healthy-aggregate"))
 	session := laketest.Open(t, lake, "memory_limit: 64MB\nspill_limit: 1MB")
-	_, err := countStreamed(t.Context(), session, "select md5(range::varchar) from range(10_000_000)")
-	if err == nil || !strings.Contains(err.Error(), "raise spill_limit") {
-		t.Errorf("got %v", err)
+	for key, query := range map[string]string{
+		"spill_limit":  "select md5(range::varchar) from range(10_000_000)",
+		"memory_limit": "select list(range) from range(100_000_000)",
+	} {
+		_, err := countStreamed(t.Context(), session, query)
+		if err == nil || !strings.Contains(err.Error(), "raise "+key) {
+			t.Errorf("%s: got %v", query, err)
+		}
 	}
 }

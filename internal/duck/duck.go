@@ -131,15 +131,19 @@ func (db *DB) Columns(ctx context.Context, table string) ([]string, error) {
 	return names, errors.Join(err, rows.Err())
 }
 
-// AboutLimits rewords an error in which DuckDB gives up for lack of spill space, and advises settings
+// AboutLimits rewords an error in which DuckDB gives up for lack of memory or spill space, and advises settings
 // that a query here may not change.
 func AboutLimits(err error) error {
-	if err == nil || !strings.Contains(err.Error(), "max_temp_directory_size") {
+	if !HasType(err, duckdb.ErrorTypeOutOfMemory) {
 		return err
 	}
 	reason, _, _ := strings.Cut(err.Error(), "\n")
-	return fmt.Errorf("%s\nA query needed more disk than spill_limit allows. "+
-		"Narrow it with --since, or raise spill_limit or memory_limit in embers.yaml", reason)
+	lack, keys := "memory than memory_limit", "memory_limit"
+	if strings.Contains(err.Error(), "max_temp_directory_size") {
+		lack, keys = "disk than spill_limit", "spill_limit or memory_limit"
+	}
+	return fmt.Errorf("%s\nA query needed more %s allows. Narrow it with --since, or raise %s in embers.yaml",
+		reason, lack, keys)
 }
 
 // Quote writes text as a SQL string.
