@@ -2,6 +2,7 @@ package queries
 
 import (
 	"context"
+	"runtime/debug"
 	"sync/atomic"
 )
 
@@ -18,5 +19,6 @@ func (s *Session) takeMemory(ctx context.Context) {
 	if last := lastLarge.Swap(s); last != nil && last != s && last.working.TryLock() {
 		defer last.working.Unlock()
 		last.db.Shrink(ctx)
+		debug.FreeOSMemory()
 	}
 }

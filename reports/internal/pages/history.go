@@ -24,10 +24,14 @@ func (r *report) openHistory() (*report, error) {
 	}
 	span.Until = slices.MaxFunc([]time.Time{span.Until, r.window.Until}, time.Time.Compare)
 	past, err := open(r.ctx, r.source, r.settings, span, r.where)
-	if err == nil {
-		r.closeHistory = sync.OnceValue(past.session.Close)
+	if err != nil {
+		return nil, err
 	}
-	return past, err
+	if r.where == "" {
+		past.runsView = "run_facts"
+	}
+	r.closeHistory = sync.OnceValue(past.session.Close)
+	return past, nil
 }
 
 // close ends the report's sessions.

@@ -34,6 +34,8 @@ type report struct {
 	askedQuery string
 	// where is the user's condition on runs, if any.
 	where string
+	// runsView is the view of runs, or run_facts where their costs are enough.
+	runsView string
 	// period is day, week, month or year, and periods are the first dates of those in the window.
 	period  string
 	periods []string
@@ -63,8 +65,9 @@ type report struct {
 func newReport(ctx context.Context, session *queries.Session, settings config.Config, where string) (*report, error) {
 	zone, err := settings.Report.Zone()
 	r := &report{
-		ctx: ctx, session: session, settings: settings, zone: zone, where: where, period: "day", rowLimit: maxRows,
-		results: map[string]view.Rows{}, files: map[string][]byte{}, closeHistory: func() error { return nil },
+		ctx: ctx, session: session, settings: settings, zone: zone, where: where, runsView: "runs",
+		period: "day", rowLimit: maxRows, results: map[string]view.Rows{}, files: map[string][]byte{},
+		closeHistory: func() error { return nil },
 	}
 	r.history = sync.OnceValues(r.openHistory)
 	return r, err

@@ -83,10 +83,11 @@ func Fleet(
 	r.choosePages()
 	r.lookBack()
 	r.prefetch("across", "cost", "data", "failures", "findings")
+	r.plan()
+	r.fail(r.closeHistory())
 	for _, topic := range topics {
 		r.pages = append(r.pages, topic.page(r))
 	}
-	r.fail(r.closeHistory())
 	r.pages = slices.Concat(r.pages, cohortPages(r), runPages(r))
 	if settings.ServerURL == "" {
 		r.pages = append(r.pages, openerPage())
@@ -95,7 +96,9 @@ func Fleet(
 	maps.Copy(r.files, view.Assets())
 	leftOut, mayBeMore := r.leftOut()
 	unmatched := r.query("data/unmatched_settings")
-	go closeSession() //nolint:errcheck // it keeps its results while the pages are drawn, and is asked again below
+	if !r.isLarge() {
+		go closeSession() //nolint:errcheck // it keeps its results while the pages are drawn, and is asked again below
+	}
 	finished, err := r.finish(r.frame(r.fleetWindow()))
 	if err := cmp.Or(err, closeSession()); err != nil {
 		return Site{}, err
