@@ -124,7 +124,9 @@ func (k *keeper) killWhileKeeping(files int) (kills int) {
 		seen = slices.Compact(slices.Sorted(slices.Values(append(seen, drafts()...))))
 	}
 	_ = command.Process.Kill()
-	<-ended
+	if err := <-ended; err == nil {
+		return 0
+	}
 	return 1
 }
 
