@@ -166,6 +166,23 @@ failure_signatures:
 		"quota|Free seat 17.|{spark.task.maxFailures=8}", "quota|Free seat 4.|{spark.task.maxFailures=8}")
 }
 
+func TestAFloodOfStackTracesFitsInMemory(t *testing.T) {
+	t.Parallel()
+	trace := "Exception in thread \"worker\" java.io.IOException: reset" + strings.Repeat("\n\tat a.B.c(B.java:1)", 19)
+	var logs strings.Builder
+	for i := range 5000 {
+		entries := driverOutput(1, "flood", time.Duration(i)*100*time.Millisecond, trace)
+		logs.WriteString(strings.ReplaceAll(entries, `"flood-`, fmt.Sprintf(`"%d-`, i)))
+	}
+	lake := laketest.Ingest(t, laketest.Folder(t, map[string]string{
+		"batches.json": failedBatch(1, "flood", "Job failed."), "logs.json": logs.String(),
+	}))
+	session := laketest.Open(t, lake, "memory_limit: 300MB")
+	want := fmt.Sprintf("%s|5000", trace)
+	laketest.Expect(t, session, "select error_text, count(*) from log_errors group by all", want)
+	laketest.Expect(t, session, "select message, count(*) from run_messages group by all", want)
+}
+
 func TestCausesRestOnEvidence(t *testing.T) {
 	t.Parallel()
 	const (

@@ -46,19 +46,21 @@ marked as (
     window in_order as (partition by run_id, process, stream order by logged_at, insert_id)
 ),
 
+-- A running count with a filter takes time by the square of a stream's lines, and a sum does not.
 numbered as (
-    select *, count(*) filter (is_opening) over in_order as error_number
+    select *, sum(if(is_opening, 1, 0)) over in_order as error_number
     from marked
     window in_order as (partition by run_id, process, stream order by logged_at, insert_id)
 ),
 
-errors as (
+-- An ordered aggregate holds a buffer for each long error, which a flood of them cannot afford, so lists are sorted.
+grouped as (
     select
         run_id,
         process,
         min(logged_at) as failed_at,
         error_number,
-        string_agg(message, chr(10) order by logged_at, insert_id) as error_text,
+        list_sort(list({logged_at: logged_at, insert_id: insert_id, message: message})) as error_lines,
         -- Python's logging puts a line of its own above a traceback that was caught.
         coalesce(regexp_matches(
             arg_min(previous_message, (logged_at, insert_id)) filter (is_opening and starts_with(message, 'Traceback')),
@@ -66,7 +68,12 @@ errors as (
         ), false) as was_caught,
     from numbered
     group by run_id, process, stream, error_number
-    having regexp_matches(error_text, '(?i)error|exception|fail|lost|killed|exit|insufficient|timed out')
+),
+
+errors as (
+    select * exclude (error_lines), array_to_string([line.message for line in error_lines], chr(10)) as error_text
+    from grouped
+    where regexp_matches(error_text, '(?i)error|exception|fail|lost|killed|exit|insufficient|timed out')
 ),
 
 last_jobs as (
