@@ -110,9 +110,6 @@ func (r *report) statement(name string) string {
 		timestamp(r.window.Since), timestamp(r.window.Until), r.rowLimit, duck.Quote(r.askedQuery)))
 	r.session.Define("kept_runs", "select * from "+r.runsView+" where (\n"+cmp.Or(r.where, "true")+"\n)")
 	r.session.Define("paged_runs", selectKeys(r.pagedRuns, "run_id"))
-	// Unlike a join, a list reaches below the view's sorting, which then reads no other run's lines.
-	r.session.Define("paged_messages", "select * from run_messages where list_contains("+
-		duck.List(slices.Sorted(maps.Keys(r.pagedRuns)))+"::varchar[], run_id)")
 	r.session.Define("paged_cohorts", selectKeys(r.pagedCohorts, "cohort"))
 	return sqlFiles.SQL(name)
 }
