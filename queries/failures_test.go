@@ -171,8 +171,7 @@ func TestAFloodOfStackTracesFitsInMemory(t *testing.T) {
 	trace := "Exception in thread \"worker\" java.io.IOException: reset" + strings.Repeat("\n\tat a.B.c(B.java:1)", 19)
 	var logs strings.Builder
 	for i := range 5000 {
-		entries := driverOutput(1, "flood", time.Duration(i)*100*time.Millisecond, trace)
-		logs.WriteString(strings.ReplaceAll(entries, `"flood-`, fmt.Sprintf(`"%d-`, i)))
+		logs.WriteString(driverOutput(1, "flood", time.Duration(i)*100*time.Millisecond, trace))
 	}
 	lake := laketest.Ingest(t, laketest.Folder(t, map[string]string{
 		"batches.json": failedBatch(1, "flood", "Job failed."), "logs.json": logs.String(),

@@ -8,6 +8,9 @@
 -- line_count: The number of entries that it is made of.
 -- is_stack_trace: It has frames of a JVM or Python stack.
 -- lazy
-with logged as (select * from run_logs)
+with logged as (
+    -- A macro's argument does not count as a view that this one reads.
+    select * from run_logs
+)
 
 select * from messages_in(logged)

@@ -9,8 +9,7 @@ with messages as (
         logged_at,
         severity,
         message,
-        concat_ws(' ', coalesce(component, regexp_extract(log_name, '[^/]*$')), nullif(executor_id, 'driver'))
-            as origin,
+        log_process(component, log_name, executor_id) as origin,
         log_severity_rank(severity) >= log_severity_rank('ERROR') or is_stack_trace as is_error,
         row_number() over (partition by run_id, origin order by position) as line_number,
     from paged_messages

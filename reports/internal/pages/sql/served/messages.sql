@@ -3,7 +3,7 @@ select
     position as place,
     logged_at,
     severity,
-    concat_ws(' ', coalesce(component, regexp_extract(log_name, '[^/]*$')), nullif(executor_id, 'driver')) as origin,
+    log_process(component, log_name, executor_id) as origin,
     if(position = $5, 'this line', null) as mark,
     message,
 from run_messages

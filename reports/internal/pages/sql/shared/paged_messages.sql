@@ -15,7 +15,7 @@ notable as (
     select *
     from marked
     qualify severity = 'WARNING' or split_id is not null or bool_or(may_be_error) over (
-        partition by run_id, coalesce(component, log_name), nullif(executor_id, 'driver')
+        partition by run_id, log_process(component, log_name, executor_id)
         order by logged_at, insert_id rows between 10 preceding and 18 following
     )
 )
