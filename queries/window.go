@@ -2,6 +2,7 @@ package queries
 
 import (
 	"context"
+	"runtime"
 	"slices"
 	"time"
 
@@ -17,9 +18,6 @@ const (
 	marginBefore = 24 * time.Hour
 	marginAfter  = 15 * 24 * time.Hour
 )
-
-// fewestThreadedRows is the size of a window below which a query's threads would mostly wait for each other.
-const fewestThreadedRows = 200_000
 
 // setWindow makes the session work out everything anew, for another window. A bound with nothing beyond it is
 // dropped, so that such windows share their kept results.
@@ -37,12 +35,20 @@ func (s *Session) setWindow(since, until time.Time) {
 	s.define(scope)
 	s.options.Since, s.options.Until = since, until
 	s.define(s.fileUnits())
-	s.db.UseOneThread(s.boundRows()+s.boundTasks() < fewestThreadedRows)
+	s.db.UseOneThread(!s.gainsByThreads())
 	for name := range s.made {
 		if isStored(name) {
 			s.forget(name)
 		}
 	}
+}
+
+// gainsByThreads says whether one query should use all cores. DuckDB's threads spin while they wait for each other,
+// so where cores are few, small queries do better side by side. Log entries are far more work than other rows.
+func (s *Session) gainsByThreads() bool {
+	const manyEntries, manyRowsTimesCores = 200_000, 20_000_000
+	return s.neededRows(s.snapshot.FilesOf(schema.LogEntries)) >= manyEntries ||
+		s.neededRows(s.snapshot.Files)*int64(runtime.GOMAXPROCS(0)) >= manyRowsTimesCores
 }
 
 // isTimed says whether a file's times are those of runs and bills, and not of an ingest.
@@ -84,9 +90,9 @@ func (s *Session) widened(since, until time.Time) (time.Time, time.Time) {
 }
 
 // boundRows counts the rows that views may read in this window.
-func (s *Session) boundRows() int64 { return s.neededRows(s.snapshot.Files) - s.boundTasks() }
-
-func (s *Session) boundTasks() int64 { return s.neededRows(s.snapshot.FilesOf(schema.Tasks)) }
+func (s *Session) boundRows() int64 {
+	return s.neededRows(s.snapshot.Files) - s.neededRows(s.snapshot.FilesOf(schema.Tasks))
+}
 
 func (s *Session) neededRows(files []lake.File) (rows int64) {
 	for _, file := range files {

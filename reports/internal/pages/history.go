@@ -40,7 +40,7 @@ func (r *report) close() error { return errors.Join(r.closeHistory(), r.session.
 // firstMonth is the start of the first month that gets a statement. It goes back over the last whole month always,
 // and further while the window's rate of runs allows.
 func (r *report) firstMonth() time.Time {
-	months := max(2, int(historyRuns/max(r.monthlyRuns, 1)))
+	months := max(2, int(historyRuns/max(r.size.Number("monthly_count"), 1)))
 	starts := []time.Time{r.lastMonth().AddDate(0, 1-months, 0), planning.HistoryStart(r.window.Until)}
 	return slices.MaxFunc(starts, time.Time.Compare)
 }

@@ -29,6 +29,12 @@ var embedded embed.FS
 
 var sqlFiles = sqlfile.MustLoad(embedded, "sql")
 
+func filesIn(folders ...string) sqlfile.Folder {
+	return slices.DeleteFunc(slices.Clone(sqlFiles), func(file sqlfile.File) bool {
+		return !slices.Contains(folders, path.Dir(file.Path))
+	})
+}
+
 // query runs sql/NAME.sql. Without arguments, it runs once however many pages ask.
 func (r *report) query(name string, args ...any) view.Rows {
 	if rows, isKnown := r.results[name]; isKnown || r.err != nil {
@@ -51,19 +57,20 @@ func (r *report) prefetch(folders ...string) {
 		return
 	}
 	statements := map[string]string{}
-	for _, file := range sqlFiles {
+	for _, file := range filesIn(folders...) {
 		name := strings.TrimSuffix(file.Path, ".sql")
-		if _, isKnown := r.results[name]; !isKnown && slices.Contains(folders, path.Dir(name)) {
+		if _, isKnown := r.results[name]; !isKnown {
 			statements[name] = r.statement(name)
 		}
 	}
+	r.session.Expect(r.ctx, filesIn(folders...))
 	// The longest go first, so that no core is left with one of them at the end.
 	names := slices.SortedFunc(maps.Keys(statements), func(a, b string) int {
 		return cmp.Compare(len(statements[b]), len(statements[a]))
 	})
 	var group errgroup.Group
 	var noting sync.Mutex
-	group.SetLimit(2 * runtime.GOMAXPROCS(0)) // some wait while the session makes another's views
+	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, name := range names {
 		group.Go(func() error {
 			rows, err := r.run(statements[name])
@@ -79,7 +86,17 @@ func (r *report) prefetch(folders ...string) {
 }
 
 // isLarge says that the report should do one thing at a time, since each may need all the memory.
-func (r *report) isLarge() bool { return r.totals.Number("run_count") > 50_000 }
+func (r *report) isLarge() bool { return r.size.Number("run_count") > 50_000 }
+
+// beside does some work while the report goes on or, in a large report, at once. It returns what waits for its end.
+func (r *report) beside(work func() error) (wait func() error) {
+	var group errgroup.Group
+	group.Go(work)
+	if r.isLarge() {
+		_ = group.Wait() // the caller's wait gets the error
+	}
+	return group.Wait
+}
 
 func (r *report) run(statement string, args ...any) (view.Rows, error) {
 	result, err := r.session.QueryContext(r.ctx, statement, args...)
@@ -93,10 +110,7 @@ func (r *report) run(statement string, args ...any) (view.Rows, error) {
 // statement returns sql/NAME.sql, after giving the session the views that it may
 // read: the files in sql/shared, and the report's own choices as they now stand.
 func (r *report) statement(name string) string {
-	for _, file := range sqlFiles {
-		if path.Dir(file.Path) != "shared" {
-			continue
-		}
+	for _, file := range filesIn("shared") {
 		if _, isComputed := file.CutMark("computed once"); isComputed {
 			r.session.DefineTable(file.Name, file.SQL)
 		} else {
@@ -122,23 +136,19 @@ func timestamp(at time.Time) string {
 	return duck.Quote(at.UTC().Format(time.RFC3339Nano)) + "::timestamptz"
 }
 
-// spoolCSVFiles makes a file in a folder of each sql/csv/NAME.sql, and returns their paths by their names in the report.
-// A large fleet's would not fit in memory beside the database.
-func (r *report) spoolCSVFiles(folder string) map[string]string {
-	paths := map[string]string{}
-	for _, file := range sqlFiles {
-		if path.Dir(file.Path) != "csv" || r.err != nil {
-			continue
+// spoolCSVFiles makes a file NAME in a folder of each sql/csv/NAME.sql. A large fleet's would not fit in memory beside
+// the database.
+func (r *report) spoolCSVFiles(folder string) error {
+	for _, file := range filesIn("csv") {
+		out, err := os.Create(filepath.Join(folder, file.Name))
+		if err != nil {
+			return err
 		}
-		name := "csv/" + file.Name
-		paths[name+".csv"] = filepath.Join(folder, file.Name)
-		out, err := os.Create(paths[name+".csv"])
-		if err == nil {
-			err = errors.Join(r.writeCSV(out, name), out.Close())
+		if err := errors.Join(r.writeCSV(out, "csv/"+file.Name), out.Close()); err != nil {
+			return err
 		}
-		r.fail(err)
 	}
-	return paths
+	return nil
 }
 
 func (r *report) writeCSV(out io.Writer, name string) error {

@@ -42,13 +42,12 @@ type report struct {
 	// rowLimit is max_rows in queries.
 	rowLimit int
 
-	// totals is the row of sql/totals.sql.
-	totals      view.Row
-	runsOutside int64
-	monthlyRuns float64
-	movement    *movement
-	reviews     func() (*reviews, error)
-	previous    previousRuns
+	// size and totals are the rows of sql/size.sql and sql/totals.sql.
+	size, totals view.Row
+	runsOutside  int64
+	movement     *movement
+	reviews      func() (*reviews, error)
+	previous     previousRuns
 	// history gives the report of openHistory, which is opened when it is first needed.
 	history      func() (*report, error)
 	closeHistory func() error

@@ -40,6 +40,7 @@ func (q Request) openFleet(ctx context.Context) (*report, error) {
 	r, err := openFleet(ctx, q.Source, q.Settings, asked, when(owner != "", "owner = "+duck.Quote(owner)))
 	if err == nil {
 		r.request = &q
+		r.survey()
 	}
 	return r, err
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -80,11 +81,13 @@ func Fleet(
 	}
 	defer spool.Close()
 	r.startPlan()
+	r.survey()
 	r.choosePages()
+	r.prefetch("across", "cohort", "cost", "data", "failures", "findings", "run")
 	r.lookBack()
-	r.prefetch("across", "cost", "data", "failures", "findings")
 	r.plan()
-	r.fail(r.closeHistory())
+	historyClosed := r.beside(r.closeHistory)
+	spooled := r.beside(func() error { return r.spoolCSVFiles(spool.Path) })
 	for _, topic := range topics {
 		r.pages = append(r.pages, topic.page(r))
 	}
@@ -92,7 +95,7 @@ func Fleet(
 	if settings.ServerURL == "" {
 		r.pages = append(r.pages, openerPage())
 	}
-	spooled := r.spoolCSVFiles(spool.Path)
+	r.fail(cmp.Or(historyClosed(), spooled()))
 	maps.Copy(r.files, view.Assets())
 	leftOut, mayBeMore := r.leftOut()
 	unmatched := r.query("data/unmatched_settings")
@@ -103,8 +106,8 @@ func Fleet(
 	if err := cmp.Or(err, closeSession()); err != nil {
 		return Site{}, err
 	}
-	for name, path := range spooled {
-		finished.Files[name], err = os.ReadFile(path)
+	for _, file := range filesIn("csv") {
+		finished.Files["csv/"+file.Name+".csv"], err = os.ReadFile(filepath.Join(spool.Path, file.Name))
 		if err != nil {
 			return Site{}, err
 		}
@@ -174,7 +177,7 @@ func openRun(
 	return r, runID, nil
 }
 
-// openFleet places the window by the lake's newest run, and surveys it.
+// openFleet places the window by the lake's newest run, and measures it.
 func openFleet(
 	ctx context.Context, source queries.Options, settings config.Config, asked window.Request, where string,
 ) (*report, error) {
@@ -194,7 +197,7 @@ func openFleet(
 	if err != nil {
 		return nil, err
 	}
-	if err := r.survey(); err != nil {
+	if err := r.measure(); err != nil {
 		return nil, errors.Join(err, r.session.Close())
 	}
 	return r, nil
@@ -220,26 +223,31 @@ func open(
 	return r, nil
 }
 
-// survey learns what every page needs to know.
-func (r *report) survey() (err error) {
+// measure learns how much the report has to read. It prices no run if it can, so that the history is begun early.
+func (r *report) measure() (err error) {
 	if r.where != "" {
 		if err := r.checkWhere(); err != nil {
 			return err
 		}
 	}
-	r.totals = r.query("totals").First()
 	if r.window.Since.IsZero() {
-		r.window.Since = window.Midnight(cmp.Or(r.totals.Time("first_at"), r.window.Last()).In(r.zone))
+		firstAt := r.query("totals").First().Time("first_at")
+		r.window.Since = window.Midnight(cmp.Or(firstAt, r.window.Last()).In(r.zone))
 	}
-	r.monthlyRuns = r.query("monthly_runs").First().Number("run_count")
+	r.size = r.query("size").First()
 	r.runsOutside, err = r.session.RunsOutside(r.ctx)
+	return cmp.Or(r.err, err)
+}
+
+// survey learns what every page needs to know.
+func (r *report) survey() {
+	r.totals = r.query("totals").First()
 	// Days before the lake's first run are unknown rather than free, so charts leave them out.
 	charted := r.window
 	if r.runsOutside == 0 && r.where == "" && r.totals.Has("first_at") {
 		charted.Since = r.totals.Time("first_at").In(r.zone)
 	}
 	r.period, r.periods = charted.Periods()
-	return cmp.Or(r.err, err)
 }
 
 func (r *report) checkWhere() error {
