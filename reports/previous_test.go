@@ -36,7 +36,7 @@ func TestARunIsComparedWithTheOneBeforeIt(t *testing.T) {
 		"older": eventLog("close-20261030", "app-1", day(10, 30),
 			`"spark.master":"yarn","spark.shop.size":"older"`),
 		"previous": eventLog("close-20261101", "app-2", day(11, 1),
-			`"spark.master":"yarn","spark.shop.size":"small","spark.shop.gone":"x","spark.shop.kept":"y"`),
+			`"spark.master":"yarn","spark.shop.size":"small","spark.shop.withdrawn":"x","spark.shop.kept":"y"`),
 		"elsewhere": eventLog("close-20261120", "app-3", day(11, 20),
 			`"spark.master":"local[2]","spark.shop.size":"laptop"`),
 		"newest": eventLog("close-20261201", "app-4", day(12, 1),

@@ -62,10 +62,13 @@ func markChanges(own, earlier view.Rows, areWhole bool) view.Rows {
 		marked["previous_value"] = was.First().Value("value")
 		changed = append(changed, marked)
 	}
-	for key, was := range when(areWhole, unmatched) {
-		changed = append(changed, view.Row{
-			"key": key, "value": nil, "set_by": nil, "change": "removed", "previous_value": was.First().Value("value"),
+	for _, was := range when(areWhole, unmatched) {
+		removed := maps.Clone(own.First())
+		maps.Copy(removed, view.Row{
+			"key": was.First().Value("key"), "value": nil, "set_by": nil,
+			"change": "removed", "previous_value": was.First().Value("value"),
 		})
+		changed = append(changed, removed)
 	}
 	slices.SortFunc(changed, func(a, b view.Row) int { return cmp.Compare(a.Text("key"), b.Text("key")) })
 	return append(changed, same...)
