@@ -31,9 +31,9 @@ func platformRelations(settings config.Config) ([]catalog.Relation, error) {
 	}
 	prices, err := priceTables(settings, known)
 	const doc = "One row per platform and range of its versions, as its file describes it."
-	return slices.Concat(prices, traitMacros(known), []catalog.Relation{
+	return slices.Concat(prices, traitMacros(known), factMacros(known), []catalog.Relation{
 		catalog.Values("platform_versions", doc, known.Platforms), sizingTarget(""),
-		recognitionMacro(known), versionMacro(known), factMacro(known), propertyMacro(known),
+		recognitionMacro(known), versionMacro(known), propertyMacro(known),
 	}), err
 }
 
@@ -109,34 +109,47 @@ func showsAny(signs []platforms.Sign) string {
 	return strings.Join(alternatives, " or ")
 }
 
-func factMacro(known platforms.Set) catalog.Relation {
-	body := "case\n"
-	for _, platform := range known.Platforms {
-		if platform.Version > 0 {
-			continue
-		}
-		for _, fact := range slices.Sorted(maps.Keys(platform.Facts)) {
-			values := []string{"null"}
-			for _, source := range platform.Facts[fact] {
-				value := "settings[" + duck.Quote(source.Key) + "]"
-				if source.Key == "name" {
-					value = "run_name"
-				}
-				pattern := duck.Quote(source.Pattern.Source())
-				switch {
-				case source.Value != "":
-					value = fmt.Sprintf("if(regexp_matches(%s, %s), %s, null)", value, pattern, duck.Quote(source.Value))
-				case source.Pattern.Regexp != nil:
-					value = fmt.Sprintf("nullif(regexp_extract(%s, %s, 1), '')", value, pattern)
-				}
-				values = append(values, value)
-			}
-			body += fmt.Sprintf("when fact = %s and platform = %s then coalesce(%s)\n",
-				duck.Quote(fact), duck.Quote(platform.Name), strings.Join(values, ", "))
+// factMacros has a macro such as fact_region for each fact that a built-in file names. One macro for all would have
+// DuckDB plan every fact's patterns wherever one is asked for.
+func factMacros(known platforms.Set) (macros []catalog.Relation) {
+	facts := map[string]bool{}
+	for _, file := range known.Files {
+		for fact := range file.Facts {
+			facts[fact] = facts[fact] || !file.IsOwn
 		}
 	}
-	return macro("platform_fact", "platform, fact, settings, run_name := null",
-		"A fact of a run, from where its platform's file says to look. NULL if it is not there.", body+"end")
+	for fact, isBuiltIn := range facts {
+		body := "case when false then ''\n"
+		for _, platform := range known.Platforms {
+			if sources := platform.Facts[fact]; platform.Version == 0 && len(sources) > 0 {
+				body += fmt.Sprintf("when platform = %s then %s\n", duck.Quote(platform.Name), firstOf(sources))
+			}
+		}
+		if isBuiltIn {
+			macros = append(macros, macro("fact_"+fact, "platform, settings, run_name := null",
+				"A fact of a run, from where its platform's file says to look. NULL if it is not there.", body+"end"))
+		}
+	}
+	return macros
+}
+
+func firstOf(sources []platforms.Source) string {
+	var values []string
+	for _, source := range sources {
+		value := "settings[" + duck.Quote(source.Key) + "]"
+		if source.Key == "name" {
+			value = "run_name"
+		}
+		pattern := duck.Quote(source.Pattern.Source())
+		switch {
+		case source.Value != "":
+			value = fmt.Sprintf("if(regexp_matches(%s, %s), %s, null)", value, pattern, duck.Quote(source.Value))
+		case source.Pattern.Regexp != nil:
+			value = fmt.Sprintf("nullif(regexp_extract(%s, %s, 1), '')", value, pattern)
+		}
+		values = append(values, value)
+	}
+	return "coalesce(" + strings.Join(values, ", ") + ")"
 }
 
 func propertyMacro(known platforms.Set) catalog.Relation {

@@ -97,7 +97,7 @@ func describeRules(set ruleSet) []catalog.Relation {
 	}
 	var ruleRows []ruleRow
 	var thresholdRows []thresholdRow
-	lookup := "case (rule_name || '.' || threshold_name)\n"
+	var lookup []string
 	for _, rule := range set {
 		summary := cmp.Or(rule.Prose(), rule.Name)
 		ruleRows = append(ruleRows, ruleRow{
@@ -110,13 +110,14 @@ func describeRules(set ruleSet) []catalog.Relation {
 			value, _ := strconv.ParseFloat(cmp.Or(rule.overrides[threshold.Name], threshold.Default), 64)
 			row := thresholdRow{rule.Name, threshold.Name, value, initial, threshold.Description}
 			thresholdRows = append(thresholdRows, row)
-			lookup += fmt.Sprintf("when %s then '%v'::double\n", duck.Quote(rule.Name+"."+threshold.Name), value)
+			lookup = append(lookup, fmt.Sprintf(`"%s.%s": "%v"`, rule.Name, threshold.Name, value))
 		}
 	}
 	return []catalog.Relation{
 		catalog.Values("rules", "One row per rule, built in or the user's own.", ruleRows).Promised(),
 		catalog.Values("rule_thresholds", "One row per threshold of a rule.", thresholdRows).Promised(),
-		macro("threshold", "rule_name, threshold_name", "The value in force of a rule's threshold.", lookup+"end"),
+		macro("threshold", "rule_name, threshold_name", "The value in force of a rule's threshold.",
+			"("+duck.Quote("{"+strings.Join(lookup, ", ")+"}")+" ->> ('/' || rule_name || '.' || threshold_name))::double"),
 	}
 }
 

@@ -1,4 +1,4 @@
 -- The bytes of a process's memory or disk, as spark_bytes reads them. NULL past 64 TiB,
 -- which no machine has and which would overflow the sums over a fleet.
 create macro machine_bytes(size_text, bare_unit) as
-if(spark_bytes(size_text, bare_unit) <= 1::bigint << 46, spark_bytes(size_text, bare_unit), null)
+[bytes for bytes in [spark_bytes(size_text, bare_unit)] if bytes <= 1::bigint << 46][1]

@@ -1,6 +1,6 @@
 -- A run's name without what differs from one run of a job to the next. NULL if
 -- nothing else is left.
-create macro stable_name(run_name) as nullif(
+create macro stable_name(run_name) as non_empty(
     (run_name)
     -- UUIDs
     .regexp_replace('[-_ .:/]*[0-9a-f]{8}([-_][0-9a-f]{4}){3}[-_][0-9a-f]{12}', '', 'gi')
@@ -19,6 +19,5 @@ create macro stable_name(run_name) as nullif(
     .regexp_replace(
         '([-_ .:#]+(\d+|[0-9a-f]{6,}|([a-z0-9]*[013-9]|([a-z0-9]*\d[a-z]*|[a-z]?)2)[a-z]+\d[a-z0-9]*))+$'
         || '|\s*(\(\d*\)|\[\d*\])$', '', 'i')
-    .trim('-_ .:/'),
-    ''
+    .trim('-_ .:/')
 )

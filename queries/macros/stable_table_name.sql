@@ -1,12 +1,11 @@
 -- A table's name or path without quotes, and without the partitions, dates and
 -- ids that differ from one run to the next.
-create macro stable_table_name(given_name) as nullif(
+create macro stable_table_name(given_name) as non_empty(
     (given_name)
     .replace('`', '')
     .regexp_replace('^spark_catalog\.', '')
     .regexp_replace('/([^/]+=|_delta_log|part-\d|\*).*', '')
     .regexp_replace('[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}', '*', 'gi')
     .regexp_replace('(19|20)\d\d[-_/]?(0[1-9]|1[0-2])[-_/]?(0[1-9]|[12]\d|3[01])([-_/T]?\d{2,6})?', '*', 'g')
-    .regexp_replace('(/\*?)+$', ''),
-    ''
+    .regexp_replace('(/\*?)+$', '')
 )

@@ -27,23 +27,25 @@ around as (
     window in_order as (partition by job_key, measure order by run_number)
 ),
 
-sized as (
+-- Materialized, or each test below would work out the medians again.
+sized as materialized (
     select
         *,
         list_median(later) - list_median(earlier) as step,
         (list_median(later) + list_median(earlier)) / 2 as middle,
-        list_transform(earlier, lambda level: (level - middle) * step < 0) as are_old,
-        list_transform(later, lambda level: (level - middle) * step > 0) as are_new,
     from around
-    where len(earlier) >= min_runs and len(later) >= min_runs
+    where len(earlier) >= min_runs and len(later) >= min_runs and abs(exp(step) - 1) >= min_step - 1e-9
 ),
 
 steps as (
-    select *
+    select
+        *,
+        list_transform(earlier, lambda level: (level - middle) * step < 0) as are_old,
+        list_transform(later, lambda level: (level - middle) * step > 0) as are_new,
     from sized
-    where abs(exp(step) - 1) >= min_step - 1e-9
+    where
         -- It begins at this run,
-        and are_old[1] and are_new[1] and are_new[2]
+        are_old[1] and are_new[1] and are_new[2]
         -- each side keeps to its level but for an odd run,
         and len(list_filter(are_old, lambda is_old: is_old)) >= greatest(min_runs, 0.8 * len(earlier))
         and len(list_filter(are_new, lambda is_new: is_new)) >= greatest(min_runs, 0.8 * len(later))

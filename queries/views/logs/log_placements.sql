@@ -3,7 +3,7 @@
 -- first_at: The source's entries are the run's from this time.
 -- last_at: They are the run's up to this time.
 with cluster_jobs as (
-    select platform_fact(platform, 'job_id', settings) as job_id, arg_max(run_id, started_at) as run_id
+    select fact_job_id(platform, settings) as job_id, arg_max(run_id, started_at) as run_id
     from run_outlines
     where job_id is not null
     group by all

@@ -16,11 +16,20 @@ logged as (
 
 select
     app_key,
-    map_from_entries([
-        {key: fact, value: platform_fact(platform, fact, clues)}
-        for fact in [
-            'cluster_id', 'cluster_name', 'project', 'region', 'cloud', 'workload', 'fast_engine', 'driver_machine',
-            'executor_machine', 'spot', 'on_demand_nodes', 'tags', 'pipeline', 'dbt_model'
-        ]
-    ]) as facts,
+    map {
+        'cluster_id': fact_cluster_id(platform, clues),
+        'cluster_name': fact_cluster_name(platform, clues),
+        'project': fact_project(platform, clues),
+        'region': fact_region(platform, clues),
+        'cloud': fact_cloud(platform, clues),
+        'workload': fact_workload(platform, clues),
+        'fast_engine': fact_fast_engine(platform, clues),
+        'driver_machine': fact_driver_machine(platform, clues),
+        'executor_machine': fact_executor_machine(platform, clues),
+        'spot': fact_spot(platform, clues),
+        'on_demand_nodes': fact_on_demand_nodes(platform, clues),
+        'tags': fact_tags(platform, clues),
+        'pipeline': fact_pipeline(platform, clues),
+        'dbt_model': fact_dbt_model(platform, clues)
+    } as facts,
 from logged

@@ -55,7 +55,7 @@ versioned as (
     select
         recognised.*,
         coalesce(
-            major_version(platform_fact(platform, 'version', settings)),
+            major_version(fact_version(platform, settings)),
             apparent_version(platform, app, settings),
             platforms.assumed_version
         ) as major_version,

@@ -9,7 +9,7 @@ with app_sightings as (
     select
         app_settings.platform,
         dataproc_resource(apps.app_name).project as project,
-        coalesce(dataproc_resource(apps.app_name).region, platform_fact(platform, 'region', settings)) as region,
+        coalesce(dataproc_resource(apps.app_name).region, fact_region(platform, settings)) as region,
         dataproc_resource(apps.app_name).name as name,
         apps.platform_run_id,
         apps.started_at as first_at,

@@ -6,8 +6,8 @@ with windowed as (
     select
         run_outlines.* exclude (labels),
         run_launchers.* exclude (run_id),
-        platform_fact(platform, 'job_name', settings) as job_name,
-        platform_fact(platform, 'made_up_name', settings, run_name := name) as made_up_name,
+        fact_job_name(platform, settings) as job_name,
+        fact_made_up_name(platform, settings, run_name := name) as made_up_name,
     from run_outlines
     inner join run_launchers using (run_id)
 ),
@@ -43,7 +43,7 @@ select
     coalesce(
         ruled.cohort,
         nullif(nullif(platform_runs.cohort, run_id), windowed.name),
-        platform_fact(windowed.platform, 'cohort', windowed.settings, run_name := windowed.name),
+        fact_cohort(windowed.platform, windowed.settings, run_name := windowed.name),
         -- A batch with no event log is known by its main file alone, and must join the same cohort.
         if(windowed.pipeline = 'dbt', windowed.dbt_file, null),
         windowed.pipeline || concat('.' || windowed.task, ''),

@@ -75,7 +75,7 @@ joined as (
     select
         run_id,
         coalesce(
-            records.name, platform_fact(events.platform, 'name', events.settings), events.app_name, events.app_id,
+            records.name, fact_name(events.platform, events.settings), events.app_name, events.app_id,
             run_id
         ) as name,
         events.app_name,
@@ -110,7 +110,7 @@ joined as (
             epoch_ms(coalesce(run_ended_at, events.last_event_at)) - epoch_ms(run_started_at),
             null
         ) as duration_ms,
-        coalesce(records.runtime_version, platform_fact(events.platform, 'version', events.settings))
+        coalesce(records.runtime_version, fact_version(events.platform, events.settings))
             as runtime_version,
         events.platform_version as logged_version,
         events.spark_version,

@@ -55,7 +55,7 @@ tiered as (
         placed.*,
         version_rates.* exclude (platform, platform_version, price_region, day_at, tariff, dbu_factor),
         coalesce(
-            priced_tier(pricing.unit_items, platform_fact(placed.platform, 'tier', settings)),
+            priced_tier(pricing.unit_items, fact_tier(placed.platform, settings)),
             priced_tier(pricing.unit_items, nullif(lower(execution_class), default_tier)),
             run_machine_types.tiers[1],
             default_tier

@@ -24,7 +24,7 @@ with spans as (
 timed_runs as (
     select
         run_id,
-        platform_fact(platform, 'cluster_id', settings) as cluster_id,
+        fact_cluster_id(platform, settings) as cluster_id,
         started_at,
         coalesce(ended_at, started_at + to_milliseconds(duration_ms)) as ended_at,
     from run_outlines

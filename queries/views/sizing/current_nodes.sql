@@ -102,10 +102,10 @@ select
     if(is_moved, target.defaults.tier, tier) as tier,
     coalesce(case
         when target.is_sized_by_type then is_moved or tier = usual_tier
-        when tier = lower(platform_fact(aimed.platform, 'tier', settings)) and tier = 'premium' then is_moved
+        when tier = lower(fact_tier(aimed.platform, settings)) and tier = 'premium' then is_moved
         else target.pricing.fixed_tier is null and target.properties[process || '_tier'] is not null
     end, false) as is_tier_free,
-    tier = 'premium' and platform_fact(aimed.platform, 'premium_feature', settings) is not null
+    tier = 'premium' and fact_premium_feature(aimed.platform, settings) is not null
         as has_premium_feature,
     disk_gb,
     if(is_moved, 'standard', disk_tier) as disk_tier,

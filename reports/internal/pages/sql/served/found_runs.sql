@@ -9,7 +9,7 @@ with names as (
     union all
     select run_id, 3, 'job', unnest([cohort, pipeline, task]) from runs
     union all
-    select run_id, 3, 'job', platform_fact(platform, 'job_id', settings) from run_outlines
+    select run_id, 3, 'job', fact_job_id(platform, settings) from run_outlines
     union all
     select run_id, 4, 'table', table_name from run_apps inner join plan_tables using (app_key)
     union all
