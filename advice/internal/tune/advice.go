@@ -5,6 +5,8 @@ package tune
 import (
 	"errors"
 	"time"
+
+	"github.com/embers/embers/advice/internal/whatif"
 )
 
 // ErrNoBasis means that no run of the cohort can be learnt from.
@@ -60,6 +62,8 @@ type Advice struct {
 	Notes    []string  `json:"notes"`
 	// OwnProperties are those that the job's record shows it to set. A form that replaces them repeats them.
 	OwnProperties map[string]string `json:"own_properties"`
+	// Basis is the model of the basis run, or nil if the lake has none of its tasks.
+	Basis *whatif.Model `json:"-"`
 
 	target platform
 }

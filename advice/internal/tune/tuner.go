@@ -40,6 +40,9 @@ func Cohort(ctx context.Context, session *queries.Session, cohort string, option
 	if err != nil && !errors.Is(err, whatif.ErrNoTasks) {
 		return Advice{}, err
 	}
+	if err == nil {
+		t.Basis = &model
+	}
 	isReplayable := err == nil && t.job.hasSucceeded() && model.IsReproduced()
 	if err := t.sizeNodes(ctx); err != nil {
 		return Advice{}, err

@@ -51,28 +51,33 @@ func Predict(ctx context.Context, session duck.Querier, runID string, sizes []in
 	if err != nil {
 		return Curve{}, err
 	}
+	return model.Curve(sizes), nil
+}
+
+// Curve is [Predict] for a run that has been loaded.
+func (m Model) Curve(sizes []int) Curve {
 	if len(sizes) == 0 {
-		sizes = model.Sizes()
+		sizes = m.Sizes()
 	}
 	curve := Curve{
-		RunID: runID, Name: model.run.Name, Executors: model.Executors(), ExecutorCores: model.executors.Cores,
-		IsDynamic: model.app.Allocation != nil, ActualMS: max(model.run.DurationMS, model.run.AppMS),
-		ReplayedMS: model.durationMS(model.asRun),
-		ActualUSD:  model.run.CostUSD, CostBasis: model.run.CostBasis, IsReproduced: model.IsReproduced(),
-		Caveats: model.Caveats(),
+		RunID: m.run.RunID, Name: m.run.Name, Executors: m.Executors(), ExecutorCores: m.executors.Cores,
+		IsDynamic: m.app.Allocation != nil, ActualMS: max(m.run.DurationMS, m.run.AppMS),
+		ReplayedMS: m.durationMS(m.asRun),
+		ActualUSD:  m.run.CostUSD, CostBasis: m.run.CostBasis, IsReproduced: m.IsReproduced(),
+		Caveats: m.Caveats(),
 	}
 	for _, size := range slices.Compact(slices.Sorted(slices.Values(sizes))) {
-		curve.Points = append(curve.Points, model.At(size))
+		curve.Points = append(curve.Points, m.At(size))
 	}
-	curve.Caveats = append(curve.Caveats, model.whyFlat(curve.Points)...)
+	curve.Caveats = append(curve.Caveats, m.whyFlat(curve.Points)...)
 	if cheapest := Cheapest(curve.Points); cheapest >= 0 {
 		curve.Points[cheapest].IsCheapest = true
 	}
-	kneeMS := model.kneeMS()
+	kneeMS := m.kneeMS()
 	if knee := slices.IndexFunc(curve.Points, func(p Point) bool { return p.DurationMS <= kneeMS }); knee >= 0 {
 		curve.Points[knee].IsKnee = true
 	}
-	return curve, nil
+	return curve
 }
 
 // whyFlat says why several caps of dynamic allocation give the same figures, if they do.

@@ -56,11 +56,7 @@ type budget struct {
 }
 
 // lookAhead forecasts spend and peaks, and holds them against budgets and quotas.
-func (r *Review) lookAhead(ctx context.Context, from Sources) error {
-	daily, err := collect[dailyValue](ctx, from.History, "daily")
-	if err != nil {
-		return err
-	}
+func (r *Review) lookAhead(ctx context.Context, from Sources, daily []dailyValue) error {
 	budgets, err := collect[budget](ctx, from.History, "budgets", from.Until.UTC().Add(-time.Microsecond))
 	if err != nil {
 		return err

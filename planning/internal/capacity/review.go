@@ -116,6 +116,11 @@ type coverage struct {
 
 // Make reviews the runs of a window.
 func Make(ctx context.Context, from Sources) (review Review, err error) {
+	// The history comes first, since a report may still be busy with the window.
+	daily, err := collect[dailyValue](ctx, from.History, "daily")
+	if err != nil {
+		return review, err
+	}
 	covered, err := collect[coverage](ctx, from.Window, "coverage")
 	if err != nil {
 		return review, err
@@ -139,7 +144,7 @@ func Make(ctx context.Context, from Sources) (review Review, err error) {
 	if err := review.findMoves(ctx, from.Window); err != nil {
 		return review, err
 	}
-	if err := review.lookAhead(ctx, from); err != nil {
+	if err := review.lookAhead(ctx, from, daily); err != nil {
 		return review, err
 	}
 	if err := review.tryScenarios(ctx, from); err != nil {

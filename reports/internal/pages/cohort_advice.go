@@ -23,35 +23,37 @@ func adviseAll(r *report, cohorts view.Rows, runs map[string]view.Rows) [][]view
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, cohort := range cohorts {
 		group.Go(func() error {
-			tuning, tuningErr := tuningSection(r, cohort, runs[cohort.Text("cohort")])
-			sizes, sizesErr := whatIfSection(r, cohort.Text("replayed_run_id"))
-			sections[i] = []view.Section{tuning, sizes}
-			return cmp.Or(tuningErr, sizesErr)
+			// Left to itself, tune takes the project where the cohort costs most, which may be another owner's.
+			options := advice.TuneOptions{Project: when(r.where != "", cohort.Text("replayed_project"))}
+			tuning, err := advice.TuneCohort(r.ctx, r.session, cohort.Text("cohort"), options)
+			if err != nil && !errors.Is(err, advice.ErrNoBasis) {
+				return err
+			}
+			sizes, err := whatIfSection(r, cohort.Text("replayed_run_id"), tuning)
+			sections[i] = []view.Section{tuningSection(r, tuning, runs[cohort.Text("cohort")]), sizes}
+			return err
 		})
 	}
 	r.fail(group.Wait())
 	return sections
 }
 
-func tuningSection(r *report, cohort view.Row, runs view.Rows) (view.Section, error) {
+func tuningSection(r *report, tuning advice.Tuning, runs view.Rows) view.Section {
 	section := view.Section{
 		ID: "tuning", Title: "Settings for the next run", Empty: "A successful run with an event log would fill this.",
 	}
-	// Left to itself, tune takes the project where the cohort costs most, which may be another owner's.
-	options := advice.TuneOptions{Project: when(r.where != "", cohort.Text("replayed_project"))}
-	tuning, err := advice.TuneCohort(r.ctx, r.session, cohort.Text("cohort"), options)
-	if err != nil {
-		return section, when(!errors.Is(err, advice.ErrNoBasis), err)
+	if tuning.BasisRunID == "" {
+		return section
 	}
 	if isLeftOut(r, tuning.BasisRunID, runs) {
 		section.Empty = "The advice rests on a run that this report leaves out, such as another owner's. " +
 			"embers tune gives it."
-		return section, nil
+		return section
 	}
 	section.Note = fmt.Sprintf("What embers tune advises for the lowest cost, from %s.",
 		units.Plural(int64(tuning.BasisRuns), "run"))
 	section.Blocks = tuningBlocks(tuning)
-	return section, nil
+	return section
 }
 
 // isLeftOut reports whether the report's condition may keep a run, and so its cost, from the reader.
@@ -59,14 +61,14 @@ func isLeftOut(r *report, runID string, cohortRuns view.Rows) bool {
 	return r.where != "" && len(cohortRuns.Where("run_id", runID)) == 0
 }
 
-func whatIfSection(r *report, runID string) (view.Section, error) {
+func whatIfSection(r *report, runID string, tuning advice.Tuning) (view.Section, error) {
 	section := view.Section{
 		ID: "what-if", Title: "What if", Empty: "A successful run with tasks in its event log would fill this.",
 	}
 	if runID == "" {
 		return section, nil
 	}
-	curve, err := advice.WhatIf(r.ctx, r.session, runID, nil)
+	curve, err := curveOf(r, runID, tuning)
 	if err != nil {
 		return section, when(!errors.Is(err, advice.ErrNoTasks), err)
 	}
@@ -74,6 +76,14 @@ func whatIfSection(r *report, runID string) (view.Section, error) {
 		cmp.Or(when(curve.IsDynamic, "under other caps of dynamic allocation."), "on other numbers of executors.")
 	section.Blocks = curveBlocks(curve)
 	return section, nil
+}
+
+// curveOf saves reading a run's tasks again where the tuning has replayed it.
+func curveOf(r *report, runID string, tuning advice.Tuning) (advice.Curve, error) {
+	if tuning.Basis != nil && tuning.BasisRunID == runID {
+		return tuning.Basis.Curve(nil), nil
+	}
+	return advice.WhatIf(r.ctx, r.session, runID, nil)
 }
 
 func tuningBlocks(tuning advice.Tuning) []view.Block {

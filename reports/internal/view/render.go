@@ -54,8 +54,9 @@ func NewRenderer(site Site) (*Renderer, error) {
 	r.templates, err = template.New("").Funcs(template.FuncMap{
 		"draw": r.draw, "href": r.href, "format": r.format, "cells": r.cells, "headings": headings, "filled": filled,
 		"chartSpec": r.chartSpec, "timelineSpec": r.timelineSpec, "graphSpec": r.graphSpec, "column": Col,
-		"count":    func(count int) string { return units.Count(int64(count)) },
-		"factLink": func(row Row, column Column) Link { return Link{r.format(row, column), column.href(row)} },
+		"headCells": headCells,
+		"count":     func(count int) string { return units.Count(int64(count)) },
+		"factLink":  func(row Row, column Column) Link { return Link{r.format(row, column), column.href(row)} },
 	}).ParseFS(files, "templates/*.html")
 	return r, err
 }

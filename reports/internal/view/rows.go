@@ -130,6 +130,9 @@ func raw(value any) string {
 	case string:
 		return value
 	case float64:
+		if whole := int64(value); float64(whole) == value {
+			return strconv.FormatInt(whole, 10)
+		}
 		return strconv.FormatFloat(steady(value), 'f', -1, 64)
 	case time.Time:
 		return value.UTC().Format("2006-01-02T15:04:05.000Z")

@@ -85,17 +85,36 @@ func headings(table Table) []heading {
 		_, isNumber := plain(table.Rows[at][column.Key]).(float64)
 		head := heading{Column: column, IsNumber: isNumber && column.unit != "id"}
 		_, head.isText = table.Rows[at][column.Key].(string)
-		for _, row := range table.Rows {
-			head.largest = max(head.largest, row.Number(column.Key))
+		if column.hasBar {
+			for _, row := range table.Rows {
+				head.largest = max(head.largest, row.Number(column.Key))
+			}
 		}
-		head.HasBars = column.hasBar && head.largest > 0
+		head.HasBars = head.largest > 0
 		known = append(known, head)
 	}
 	return known
 }
 
-// cells writes a table's body. Cells are most of a report, and a template takes
-// ten times as long over them.
+var escape = template.HTMLEscapeString
+
+// headCells writes a table's head. Cells are most of a report, and a template takes ten times as long over them.
+func headCells(heads []heading) template.HTML {
+	var row strings.Builder
+	for _, head := range heads {
+		row.WriteString(`<th scope="col" data-key="` + escape(head.Key) + `"`)
+		switch {
+		case head.IsNumber && head.HasBars:
+			row.WriteString(` class="number barred"`)
+		case head.IsNumber:
+			row.WriteString(` class="number"`)
+		}
+		row.WriteString(">" + escape(head.Label) + "</th>")
+	}
+	return template.HTML(row.String())
+}
+
+// cells writes a table's body.
 func (r *Renderer) cells(table Table, heads []heading) template.HTML {
 	var body strings.Builder
 	_, hasRunIDs := table.Rows.First()["run_id"]
@@ -103,7 +122,7 @@ func (r *Renderer) cells(table Table, heads []heading) template.HTML {
 	for _, row := range table.Rows {
 		body.WriteString("<tr")
 		if hasRunIDs {
-			body.WriteString(` data-run="` + template.HTMLEscapeString(row.Text("run_id")) + `"`)
+			body.WriteString(` data-run="` + escape(row.Text("run_id")) + `"`)
 		}
 		body.WriteString(">")
 		for _, head := range heads {
@@ -115,9 +134,8 @@ func (r *Renderer) cells(table Table, heads []heading) template.HTML {
 }
 
 func (r *Renderer) writeCell(body *strings.Builder, row Row, head heading) {
-	escape := template.HTMLEscapeString
 	text, value := r.format(row, head.Column), row.Text(head.Key)
-	if !row.Has(head.Key) {
+	if value == "" && !row.Has(head.Key) {
 		text = "–"
 		if head.isText {
 			text = ""
