@@ -25,7 +25,7 @@ neighboured as (
         row_number() over stream as line_number,
         lag(line) over stream as line_before,
         lag(severity) over stream as severity_before,
-        logged_at - lag(logged_at) over stream as pause,
+        epoch_us(logged_at) - lag(epoch_us(logged_at)) over stream as pause_us,
         coalesce(split_id = lag(split_id) over stream, false) as continues_piece
     from chosen
     window stream as (
@@ -37,7 +37,7 @@ neighboured as (
 marked as (
     select
         *,
-        continues_piece or coalesce(pause <= interval 5 second and case
+        continues_piece or coalesce(pause_us <= 5000000 and case
             when regexp_matches(line, '^(\s|$|Caused by: |Suppressed: |: [\w.$]+(Exception|Error)|\) \[duplicate'
                 || '|(Driver stacktrace|Serialization stack|JVM stacktrace):'
                 || '|During handling of the above|The above exception was)')
@@ -57,11 +57,22 @@ numbered as (
         *,
         max(line_number) filter (not continues) over (
             partition by run_id, log_name, component, node, executor_id order by line_number
-        ) as first_line
+        ) as first_line,
+        not continues and not lead(continues, 1, false) over (
+            partition by run_id, log_name, component, node, executor_id order by line_number
+        ) as is_alone
     from marked
 ),
 
+-- Most messages have one line, and an ordered aggregate is slow by the number of its groups.
 joined as (
+    select
+        run_id, log_name, component, node, executor_id, first_line, logged_at, insert_id, severity,
+        line as message,
+        1::bigint as line_count
+    from numbered
+    where is_alone
+    union all by name
     select
         run_id, log_name, component, node, executor_id, first_line,
         min(logged_at) as logged_at,
@@ -70,6 +81,7 @@ joined as (
         string_agg(if(continues and not continues_piece, chr(10), '') || line, '' order by line_number) as message,
         count(*) as line_count
     from numbered
+    where not is_alone
     group by all
 )
 

@@ -40,7 +40,7 @@ marked as (
                 || '|Driver stacktrace|During handling|The above exception)') then false
             else log_severity_rank(severity) >= log_severity_rank('WARNING')
                 or regexp_matches(message, '^(\d\d[\d/-]+[ T]\d\d:|Exception in thread)')
-                or logged_at > lag(logged_at) over in_order + interval 2 seconds
+                or epoch_us(logged_at) - lag(epoch_us(logged_at)) over in_order > 2000000
         end as is_opening,
     from lines
     window in_order as (partition by run_id, process, stream order by logged_at, insert_id)
