@@ -22,7 +22,7 @@ const (
 func overviewPage(r *report) view.Page {
 	lead, outside := coverage(r)
 	if r.totals.Number("run_count") == 0 {
-		return view.Page{Sections: []view.Section{{Blocks: view.Blocks(outside)}, {Title: "No runs", Empty: needsRuns}}}
+		return view.Page{Sections: []view.Section{{Blocks: view.Blocks(outside)}, {Title: "No runs", Empty: r.needsRuns()}}}
 	}
 	fixes, daily := worthFixing(r), r.query("cost/by_period")
 	use := view.Col("dcu_hours", "DCU-hours")
@@ -75,7 +75,18 @@ func coverage(r *report) (lead string, warning view.Notice) {
 	if r.movement != nil {
 		return outside, ""
 	}
-	return "", view.Notice(outside + " To take in every run, use --since all.")
+	return "", view.Notice(outside + " " + r.howToWiden())
+}
+
+func (r *report) howToWiden() string {
+	if r.request != nil {
+		return `To take in every run, set Since to "all".`
+	}
+	return "To take in every run, use --since all."
+}
+
+func (r *report) needsRuns() string {
+	return "No run is in this window" + when(r.where != "", " and meets the condition") + ". " + r.howToWiden()
 }
 
 func overviewFigures(r *report, fixes view.Rows) view.Figures {

@@ -10,8 +10,6 @@ import (
 
 func init() { register(topic{name: "runs", title: "Runs", order: 60, build: runsPage}) }
 
-const needsRuns = "No run is in this window. Widen it with --since all, or loosen --where."
-
 func runsPage(r *report) view.Page {
 	table := runTable(r, r.query("runs/listed"), r.cohortColumn(), view.Col("owner", "Owner"))
 	table.Total, table.CSV, table.Shown, table.Pick = int(r.totals.Number("run_count")), "runs", 50, "status"
@@ -21,7 +19,7 @@ func runsPage(r *report) view.Page {
 	return view.Page{
 		Lead:     when(len(r.pagedRuns) < table.Total && r.served("runs.html") == "", lead),
 		Links:    []view.Link{{Text: "Search all history", Href: r.served("search.html")}},
-		Sections: []view.Section{{ID: "runs", Title: "Newest first", Empty: needsRuns, Blocks: view.Blocks(table)}},
+		Sections: []view.Section{{ID: "runs", Title: "Newest first", Empty: r.needsRuns(), Blocks: view.Blocks(table)}},
 	}
 }
 
