@@ -89,6 +89,11 @@ func (s *Session) widened(since, until time.Time) (time.Time, time.Time) {
 	return since.Truncate(day), until.Truncate(day).Add(day)
 }
 
+// HasRows says whether the window has any file of a stored table, without a query.
+func (s *Session) HasRows(table string) bool {
+	return slices.ContainsFunc(s.snapshot.Files, func(file lake.File) bool { return file.Table == table && s.needs(file) })
+}
+
 // boundRows counts the rows that views may read in this window.
 func (s *Session) boundRows() int64 {
 	return s.neededRows(s.snapshot.Files) - s.neededRows(s.snapshot.FilesOf(schema.Tasks))

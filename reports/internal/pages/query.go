@@ -57,13 +57,18 @@ func (r *report) prefetch(folders ...string) {
 		return
 	}
 	statements := map[string]string{}
+	var wanted sqlfile.Folder
 	for _, file := range filesIn(folders...) {
 		name := strings.TrimSuffix(file.Path, ".sql")
+		// To plan a query takes as long when it has nothing to read.
+		if tables, isMarked := file.CutMark("empty without"); isMarked && !r.session.HasRows(tables[0]) {
+			r.results[name] = nil
+		}
 		if _, isKnown := r.results[name]; !isKnown {
-			statements[name] = r.statement(name)
+			statements[name], wanted = r.statement(name), append(wanted, file)
 		}
 	}
-	r.session.Expect(r.ctx, filesIn(folders...))
+	r.session.Expect(r.ctx, wanted)
 	// The longest go first, so that no core is left with one of them at the end.
 	names := slices.SortedFunc(maps.Keys(statements), func(a, b string) int {
 		return cmp.Compare(len(statements[b]), len(statements[a]))

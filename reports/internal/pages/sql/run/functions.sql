@@ -1,4 +1,5 @@
 -- One row for each of the functions that a profile found at the end of most stacks.
+-- empty without: profile_samples
 with summed as (
     select run_id, profile, stack[-1] as function, round(sum(amount), 3) as own_amount from paged_stacks group by all
 )

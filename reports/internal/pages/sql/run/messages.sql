@@ -2,6 +2,7 @@
 -- errors before warnings, and whatever the same process logged around the first error and the last.
 -- near: first or last, if it is around that error.
 -- mark: It is that error.
+-- empty without: log_entries
 with messages as (
     select
         run_id,

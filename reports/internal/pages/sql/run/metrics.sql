@@ -1,4 +1,5 @@
 -- One row per interval of a run, of a minute or more, with what Monitoring measured.
+-- empty without: metric_points
 with points as (
     select run_id, metric, metric_labels, value, measured_at,
         60 * ceil((epoch(max(measured_at) over run - min(measured_at) over run) + 1) / 60 / 200) as interval_s,

@@ -1,4 +1,5 @@
 -- One row for each of the heaviest call stacks of a profile, and one for all the others.
+-- empty without: profile_samples
 with ranked as (
     select
         *,

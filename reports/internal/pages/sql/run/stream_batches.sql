@@ -1,4 +1,5 @@
 -- One row per streaming query and group of its micro-batches, at most 200 groups to a query.
+-- empty without: stream_batches
 with grouped as (
     select
         run_id,
