@@ -29,6 +29,8 @@ var sqlFiles embed.FS
 // files. The file that knows a setting adds its builder.
 var settingTables []func(config.Config) ([]catalog.Relation, error)
 
+const adHocBaseMB = 1500
+
 // Options say which lake to open, and how much of it.
 type Options struct {
 	// Lake is a folder or a bucket URL.
@@ -42,6 +44,8 @@ type Options struct {
 	KeepsResults bool
 	// SharesResults has a lake in a bucket hold copies of what is kept, for a next night that starts with no cache.
 	SharesResults bool
+	// IsAdHoc raises the default memory limit, since a user's query may have a median or a list, which cannot spill.
+	IsAdHoc bool
 	// Version, if set, is opened in place of the newest, so that several sessions agree.
 	Version *Version
 }
@@ -75,6 +79,9 @@ func Open(ctx context.Context, options Options) (*Session, error) {
 	settings, err := config.Load(options.Config)
 	if err != nil {
 		return nil, err
+	}
+	if options.IsAdHoc {
+		settings.MemoryLimit = cmp.Or(settings.MemoryLimit, duck.MemoryLimit(adHocBaseMB))
 	}
 	session := &Session{
 		options: options, settings: settings, openedAt: time.Now(),

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -169,5 +170,18 @@ func TestAQueryPastALimitNamesItsKey(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), "raise "+key) {
 			t.Errorf("%s: got %v", query, err)
 		}
+	}
+}
+
+func TestTheDefaultMemoryLimitGrowsWithTheCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(32))
+	lake := laketest.Ingest(t, laketest.Recorded("healthy-aggregate"))
+	for isAdHoc, want := range map[bool]string{false: "3.6 GiB", true: "4.3 GiB"} {
+		session, err := queries.Open(t.Context(), queries.Options{Lake: lake, IsAdHoc: isAdHoc})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer session.Close()
+		laketest.Expect(t, session, "select current_setting('memory_limit')", want)
 	}
 }

@@ -88,7 +88,7 @@ func (f *sqlFlags) run(command *cobra.Command, args []string) error {
 		}
 	}
 	options := f.queryOptions()
-	options.Since, options.Until = f.since, f.until
+	options.Since, options.Until, options.IsAdHoc = f.since, f.until, true
 	session, err := queries.Open(command.Context(), options)
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -17,7 +18,10 @@ import (
 	"github.com/embers/embers/internal/scratch"
 )
 
-const defaultMemoryLimit, defaultSpillLimit = "1200MB", "16GB"
+const defaultBaseMB, defaultSpillLimit = 700, "16GB"
+
+// MemoryLimit adds to a base what DuckDB's threads need, each for buffers that it cannot spill.
+func MemoryLimit(baseMB int) string { return fmt.Sprintf("%dMB", baseMB+100*runtime.GOMAXPROCS(0)) }
 
 // DB is an in-memory database that works offline and in UTC.
 type DB struct {
@@ -37,7 +41,7 @@ func Open(ctx context.Context, settings config.Engine) (*DB, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("make a spill folder (spill_dir): %w", err), db.DB.Close())
 	}
-	db.memoryLimit = cmp.Or(settings.MemoryLimit, defaultMemoryLimit)
+	db.memoryLimit = cmp.Or(settings.MemoryLimit, MemoryLimit(defaultBaseMB))
 	spillLimit := cmp.Or(settings.SpillLimit, defaultSpillLimit)
 	_, err = db.ExecContext(ctx, fmt.Sprintf(`
 		set global TimeZone = 'UTC';
