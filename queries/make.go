@@ -110,10 +110,13 @@ func (s *Session) mend(ctx context.Context, err error, tries int) {
 	}
 }
 
-func (s *Session) prepare(ctx context.Context, query string) error {
+func (s *Session) prepare(ctx context.Context, query string) (err error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	parsed, err := statement.Parse(ctx, s.db, query, s.catalog.IsMacro)
+	parsed, isExpected := s.expected[query]
+	if !isExpected {
+		parsed, err = statement.Parse(ctx, s.db, query, s.catalog.IsMacro)
+	}
 	if err != nil {
 		return err
 	}
@@ -127,13 +130,14 @@ func (s *Session) prepare(ctx context.Context, query string) error {
 }
 
 // Expect makes all that some queries read in one go, which keeps more cores busy than they would by turns.
-// An error is left for the query that meets it.
+// They must be the program's own, since they are not checked for writes. An error is left for the query that meets it.
 func (s *Session) Expect(ctx context.Context, files sqlfile.Folder) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	var names []string
 	for _, file := range files {
-		names = append(names, s.namedBy(statement.Skim(file.SQL))...)
+		s.expected[file.SQL] = statement.Skim(file.SQL)
+		names = append(names, s.namedBy(s.expected[file.SQL])...)
 	}
 	_ = s.make(ctx, names)
 }

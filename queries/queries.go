@@ -19,6 +19,7 @@ import (
 	"github.com/embers/embers/internal/lake"
 	"github.com/embers/embers/internal/sqlfile"
 	"github.com/embers/embers/queries/internal/catalog"
+	"github.com/embers/embers/queries/internal/statement"
 	"github.com/embers/embers/schema"
 )
 
@@ -69,6 +70,7 @@ type Session struct {
 	// madeFrom has what each relation was made from.
 	madeFrom    map[string][]string
 	groups      map[string]*group
+	expected    map[string]statement.Statement
 	isDescribed bool
 	// kept is nil if results are not kept.
 	kept *keptResults
@@ -86,6 +88,7 @@ func Open(ctx context.Context, options Options) (*Session, error) {
 	session := &Session{
 		options: options, settings: settings, openedAt: time.Now(),
 		made: map[string]form{}, madeFrom: map[string][]string{}, groups: map[string]*group{},
+		expected: map[string]statement.Statement{},
 	}
 	if err := session.start(ctx); err != nil {
 		return nil, errors.Join(err, session.Close())

@@ -29,9 +29,10 @@ var embedded embed.FS
 
 var sqlFiles = sqlfile.MustLoad(embedded, "sql")
 
-func filesIn(folders ...string) sqlfile.Folder {
+// filesIn returns the files in some folders, and those whose own path is given.
+func filesIn(paths ...string) sqlfile.Folder {
 	return slices.DeleteFunc(slices.Clone(sqlFiles), func(file sqlfile.File) bool {
-		return !slices.Contains(folders, path.Dir(file.Path))
+		return !slices.Contains(paths, path.Dir(file.Path)) && !slices.Contains(paths, file.Path)
 	})
 }
 

@@ -126,8 +126,8 @@ func OneRun(ctx context.Context, source queries.Options, settings config.Config,
 	if err != nil {
 		return Site{}, err
 	}
-	defer r.session.Close()
 	r.buildRunPage(runID, "index.html")
+	defer r.beside(r.session.Close)() //nolint:errcheck // it only reads
 	frame := r.frame(r.runDay())
 	frame.Navigation, frame.IsOneFile = nil, true
 	site, err := r.finish(frame)
@@ -139,7 +139,9 @@ func OneRun(ctx context.Context, source queries.Options, settings config.Config,
 
 func (r *report) buildRunPage(runID, path string) {
 	r.rowLimit *= 10 // a page alone can afford more
-	r.totals, r.pagedRuns = r.query("totals").First(), map[string]string{runID: path}
+	r.pagedRuns = map[string]string{runID: path}
+	r.prefetch("run", "totals.sql", "previous/in_window.sql")
+	r.totals = r.query("totals").First()
 	r.pairRuns()
 	r.pages = runPages(r)
 }
