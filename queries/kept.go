@@ -110,6 +110,9 @@ const longSQL = 4096
 // isWorthKeeping says whether a relation is kept with the window's results.
 func (s *Session) isWorthKeeping(name string) bool {
 	relation := s.catalog[name]
+	if group := s.groups[name]; group != nil && s.catalog[group.units].IsDefined {
+		return false // the window's key does not cover its units
+	}
 	return s.kept != nil && !s.kept.isVolatile && relation.Kind == catalog.Computed && !relation.IsDefined &&
 		!s.isGrouped(name) && (!relation.IsSource || len(relation.SQL) > longSQL)
 }

@@ -25,6 +25,7 @@ import (
 	"github.com/embers/embers/internal/duck"
 	"github.com/embers/embers/internal/lake"
 	"github.com/embers/embers/internal/laketest"
+	"github.com/embers/embers/internal/sqlfile"
 	"github.com/embers/embers/queries"
 )
 
@@ -336,5 +337,25 @@ func TestTheNextNightOnAnEmptyDiskComputesOnlyItsOwnRuns(t *testing.T) {
 	}
 	if names, err := opened.Results(t.Context()); err != nil || len(names) > 0 {
 		t.Errorf("a redaction left %q: %v", names, err)
+	}
+}
+
+func TestADefinedViewIsComputedOnceForEachOfItsRuns(t *testing.T) {
+	t.Parallel()
+	k := newKeeper(t, lakeOf(t, map[string]string{"0": batch(0, "first", 0, time.Hour, nil)}))
+	draws := func(condition string) []string {
+		session := k.open(k.Options)
+		defer session.Close()
+		session.Define("drawn_units", "select run_id as unit, started_at as unit_at, run_id from runs where "+condition)
+		session.DefineTable(sqlfile.File{
+			Name: "draws", Header: []string{"per run: drawn"}, SQL: "select run_id, name, random() as draw from runs",
+		})
+		return laketest.Lines(t, session, "select name, draw from draws order by name")
+	}
+	first := draws("true")
+	k.ingest(laketest.Folder(t, map[string]string{"1": batch(1, "second", 24*time.Hour, time.Hour, nil)}))
+	second, both := draws("name = 'second'"), draws("true")
+	if len(both) != 2 || !slices.Equal(both, slices.Concat(first, second)) {
+		t.Errorf("%q and %q became %q", first, second, both)
 	}
 }

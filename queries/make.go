@@ -31,9 +31,11 @@ func (s *Session) Define(name, query string) {
 	s.define(catalog.Relation{Name: name, Kind: catalog.Lazy, SQL: query, IsDefined: true})
 }
 
-// DefineTable is [Session.Define] for a view that many queries read, and whose rows are computed once.
-func (s *Session) DefineTable(name, query string) {
-	s.define(catalog.Relation{Name: name, SQL: query, IsDefined: true})
+// DefineTable is [Session.Define] for a view whose rows are computed once. With a mark "per run: GROUP" they are
+// kept too, for the runs in a view GROUP_units that the caller defines.
+func (s *Session) DefineTable(file sqlfile.File) {
+	unit, group := catalog.CutUnit(&file)
+	s.define(catalog.Relation{Name: file.Name, SQL: file.SQL, IsDefined: true, Unit: unit, Group: group})
 }
 
 func (s *Session) define(relation catalog.Relation) {

@@ -118,16 +118,18 @@ func (r *report) run(statement string, args ...any) (view.Rows, error) {
 func (r *report) statement(name string) string {
 	for _, file := range filesIn("shared") {
 		if _, isComputed := file.CutMark("computed once"); isComputed {
-			r.session.DefineTable(file.Name, file.SQL)
+			r.session.DefineTable(file)
 		} else {
 			r.session.Define(file.Name, file.SQL)
 		}
 	}
+	// It stands alone for the views that are kept from one window to the next.
+	r.session.Define("row_limit", fmt.Sprintf("select %d as max_rows", r.rowLimit))
 	r.session.Define("report_settings", fmt.Sprintf(
-		"select %s as time_zone, %s as period_unit, %s as window_start_at, %s as window_end_at, %d as max_rows, "+
-			"try_cast(%s as bigint) as asked_execution_id",
+		"select %s as time_zone, %s as period_unit, %s as window_start_at, %s as window_end_at, max_rows, "+
+			"try_cast(%s as bigint) as asked_execution_id from row_limit",
 		duck.Quote(r.zone.String()), duck.Quote(r.period),
-		timestamp(r.window.Since), timestamp(r.window.Until), r.rowLimit, duck.Quote(r.askedQuery)))
+		timestamp(r.window.Since), timestamp(r.window.Until), duck.Quote(r.askedQuery)))
 	r.session.Define("kept_runs", "select * from "+r.runsView+" where (\n"+cmp.Or(r.where, "true")+"\n)")
 	r.session.Define("paged_runs", selectKeys(r.pagedRuns, "run_id"))
 	r.session.Define("paged_cohorts", selectKeys(r.pagedCohorts, "cohort"))

@@ -1,5 +1,9 @@
--- One row per message of a run with a page, if it may be a warning, an error or near an error. Most entries are
--- none of these, and putting them all together would take most of a report's time and memory.
+-- One row per message that a run's page shows: each warning, error or stack trace at its first time,
+-- errors before warnings, and whatever the same process logged around the first error and the last.
+-- near: first or last, if it is around that error.
+-- mark: It is that error.
+-- computed once
+-- per run: paged
 with marked as (
     select
         *,
@@ -10,6 +14,7 @@ with marked as (
     semi join paged_runs using (run_id)
 ),
 
+-- Most entries are no warning, no error and near none, and joining them all would take most of a report's time.
 -- A page shows eight messages before an error and four after. The rest is room for lines that came twice.
 notable as (
     select *
@@ -18,6 +23,64 @@ notable as (
         partition by run_id, log_process(component, log_name, executor_id)
         order by logged_at, insert_id rows between 10 preceding and 18 following
     )
+),
+
+messages as (
+    select
+        run_id,
+        position,
+        logged_at,
+        severity,
+        message,
+        log_process(component, log_name, executor_id) as origin,
+        log_severity_rank(severity) >= log_severity_rank('ERROR') or is_stack_trace as is_error,
+        row_number() over (partition by run_id, origin order by position) as line_number,
+    from messages_in(notable)
+),
+
+ends as (
+    select
+        run_id,
+        arg_min((origin, line_number), position) as first_error,
+        arg_max((origin, line_number), position) as last_error,
+    from messages
+    where is_error
+    group by run_id
+),
+
+placed as (
+    select
+        messages.*,
+        case
+            when origin = first_error[1] and line_number - first_error[2] between -8 and 4 then 'first'
+            when origin = last_error[1] and line_number - last_error[2] between -8 and 4 then 'last'
+        end as near,
+        case (origin, line_number) when first_error then 'first error' when last_error then 'last error' end as mark,
+    from messages
+    left join ends using (run_id)
+),
+
+problems as (
+    select
+        run_id,
+        severity,
+        message,
+        min(position) as position,
+        min(logged_at) as logged_at,
+        arg_min(origin, position) as origin,
+        count(*) as repeats,
+        count(*) over (partition by run_id) as row_count,
+    from messages
+    where is_error or severity = 'WARNING'
+    group by run_id, severity, message
+    qualify row_number() over (
+        partition by run_id order by bool_or(is_error) desc, min(position)
+    ) <= (select max_rows from row_limit) / 3
 )
 
-select * from messages_in(notable)
+select * replace (brief_trace(message, if(mark is null, 2000, 6000)) as message)
+from (
+    select run_id, position, logged_at, severity, message, origin, near, mark from placed where near is not null
+    union all by name
+    select * from problems
+)
