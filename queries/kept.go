@@ -100,8 +100,7 @@ func (s *Session) windowKey() string {
 	if len(s.settings.Mutes) > 0 { // a mute may end with any day
 		others = append(others, s.openedAt.UTC().Format(time.DateOnly))
 	}
-	isDefined := func(name string) bool { return s.catalog[name].IsDefined }
-	return s.recipe(slices.DeleteFunc(s.catalog.Names(), isDefined), others...)
+	return s.recipe(slices.DeleteFunc(s.catalog.Names(), s.isDefined), others...)
 }
 
 // longSQL is the length from which a table of settings takes longer to parse than to read from a file.
@@ -110,11 +109,16 @@ const longSQL = 4096
 // isWorthKeeping says whether a relation is kept with the window's results.
 func (s *Session) isWorthKeeping(name string) bool {
 	relation := s.catalog[name]
-	if group := s.groups[name]; group != nil && s.catalog[group.units].IsDefined {
-		return false // the window's key does not cover its units
-	}
-	return s.kept != nil && !s.kept.isVolatile && relation.Kind == catalog.Computed && !relation.IsDefined &&
+	return s.kept != nil && !s.kept.isVolatile && relation.Kind == catalog.Computed && !s.isDefined(name) &&
 		!s.isGrouped(name) && (!relation.IsSource || len(relation.SQL) > longSQL)
+}
+
+// isDefined says that a relation, or a group's units, came from the caller. The window's key does not cover those.
+func (s *Session) isDefined(name string) bool {
+	if group := s.groups[name]; group != nil {
+		name = group.units
+	}
+	return s.catalog[name].IsDefined
 }
 
 // keptFile returns the file for a view's rows, and whether it is there.
@@ -139,7 +143,7 @@ func (s *Session) noteAsked(names []string) {
 	}
 	for _, name := range names {
 		s.kept.asked[name] = true
-		if s.catalog[name].Kind != catalog.Computed || s.catalog[name].IsDefined {
+		if s.catalog[name].Kind != catalog.Computed || s.isDefined(name) {
 			s.noteAsked(s.madeFrom[name])
 		}
 	}
@@ -186,6 +190,7 @@ func (s *Session) stopKeeping(ctx context.Context, isDamaged bool) {
 	if s.kept == nil {
 		return
 	}
+	s.hasStoppedKeeping.Store(true)
 	for _, file := range s.releaseKept() {
 		if isDamaged {
 			s.kept.discard(ctx, file)

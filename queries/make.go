@@ -78,11 +78,15 @@ func (s *Session) reading(ctx context.Context, query string, run func() error) e
 	s.working.RLock()
 	defer s.working.RUnlock()
 	for tries := 1; ; tries++ {
+		hadStopped := s.hasStoppedKeeping.Load()
 		err := s.prepare(ctx, query)
 		if err == nil {
 			err = run()
 		}
-		if ctx.Err() != nil || tries == maxTries || !duck.HasType(err, duckdb.ErrorTypeIO) && !errors.Is(err, errKeeping) {
+		if err != nil && !hadStopped && s.hasStoppedKeeping.Load() {
+			continue
+		}
+		if ctx.Err() != nil || tries >= maxTries || !duck.HasType(err, duckdb.ErrorTypeIO) && !errors.Is(err, errKeeping) {
 			return duck.AboutLimits(err)
 		}
 		s.mend(ctx, err, tries)

@@ -12,6 +12,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/embers/embers/internal/config"
@@ -63,6 +64,8 @@ type Session struct {
 
 	// working is held for reading by each query under way.
 	working sync.RWMutex
+	// hasStoppedKeeping tells a query under way that its views may have been dropped.
+	hasStoppedKeeping atomic.Bool
 
 	mutex   sync.Mutex
 	catalog catalog.Catalog

@@ -250,17 +250,18 @@ func TestWindowsAndLookups(t *testing.T) {
 }
 
 func TestAnOldRunWithAnUnfinishedLogIsLeftOutOnce(t *testing.T) {
-	const day = 24 * time.Hour
+	const day, name = 24 * time.Hour, "projects/p/locations/us-central1/batches/killed"
 	session, err := queries.Open(t.Context(), queries.Options{Since: midnight, Lake: lakeOf(t, map[string]string{
 		"old.json": batch(1, "killed", -90*day, time.Hour, nil),
-		"old":      sketch{name: "projects/p/locations/us-central1/batches/killed", start: -90 * day, isOpen: true}.log(),
+		"old":      sketch{name: name, start: -90 * day, isOpen: true}.log(),
+		"reused":   sketch{id: "app-2", name: name, start: -time.Hour, span: time.Minute}.log(),
 		"new":      sketch{id: "local-77", start: day, span: time.Hour}.log(),
 	})})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer session.Close()
-	if outside, err := session.RunsOutside(t.Context()); outside != 1 || err != nil {
+	if outside, err := session.RunsOutside(t.Context()); outside != 2 || err != nil {
 		t.Errorf("%d runs are outside: %v", outside, err)
 	}
 }
