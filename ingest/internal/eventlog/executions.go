@@ -74,6 +74,9 @@ func (a *application) onExecutionStart(c *jsonscan.Cursor) error {
 	a.reader.sparePlan = nil
 	if root := a.executionOf(event.rootID); root != nil {
 		started.metrics = root.metrics
+	} else if len(a.executions) == 0 {
+		clear(a.reader.loneMetrics)
+		started.metrics = a.reader.loneMetrics
 	} else {
 		started.metrics = make(sqlMetrics, usualAccumulators)
 	}

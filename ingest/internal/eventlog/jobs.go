@@ -13,7 +13,7 @@ type job struct {
 func (a *application) onJobStart(c *jsonscan.Cursor) error {
 	row := schema.Job{Status: running}
 	var id, at schema.Int
-	var infos []stageInfo
+	infos := a.reader.stageInfos[:0]
 	for key := range c.Object {
 		switch string(key) {
 		case "Job ID":
@@ -30,6 +30,7 @@ func (a *application) onJobStart(c *jsonscan.Cursor) error {
 			a.readJobProperties(c, &row)
 		}
 	}
+	a.reader.stageInfos = infos
 	if err := require(c, id.Known, "Job ID"); err != nil || a.jobs[id.Value] != nil {
 		return err
 	}

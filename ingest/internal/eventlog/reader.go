@@ -42,12 +42,18 @@ type scratch struct {
 	plan                                plan
 	sparePlan                           rawJSON
 	ranking                             []int64
+	stageInfos                          []stageInfo
+	// loneMetrics serve each execution that starts while no other is open.
+	loneMetrics sqlMetrics
 	// words saves an allocation for the short texts that every log repeats.
 	words map[string]string
 }
 
 var scratches = sync.Pool{New: func() any {
-	return &scratch{words: map[string]string{}, plan: plan{counted: map[int64]bool{}}}
+	return &scratch{
+		words: map[string]string{}, loneMetrics: sqlMetrics{},
+		plan: plan{counted: map[int64]bool{}},
+	}
 }}
 
 // Reader reads the parts of one log, in order.

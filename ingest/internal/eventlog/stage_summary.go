@@ -8,7 +8,9 @@ const slowTasksPerStage = 10
 
 // stageSummary gathers what rules need to know of an open stage's tasks.
 type stageSummary struct {
-	byExecutor map[string]*schema.StageExecutor
+	executors []schema.StageExecutor
+	// byExecutor has each one's position, by its id.
+	byExecutor map[string]int
 	samples    []sample
 	slowest    []schema.SlowTask // unordered
 	// quickest is the position in slowest of the task that would leave it next.
@@ -21,15 +23,18 @@ type stageSummary struct {
 func (s *stageSummary) hasEnded(taskID int64) bool { return s.ended[taskID>>6]&(1<<(taskID&63)) != 0 }
 
 func (s *stage) onExecutor(id string) *schema.StageExecutor {
-	totals := s.byExecutor[id]
-	if totals == nil {
+	at, isKnown := s.byExecutor[id]
+	if !isKnown {
 		if s.byExecutor == nil {
-			s.byExecutor = map[string]*schema.StageExecutor{}
+			s.byExecutor = map[string]int{}
 		}
-		totals = &schema.StageExecutor{StageID: s.row.StageID, Attempt: s.row.Attempt, ExecutorID: id}
-		s.byExecutor[id] = totals
+		at = len(s.executors)
+		s.byExecutor[id] = at
+		s.executors = append(s.executors, schema.StageExecutor{
+			StageID: s.row.StageID, Attempt: s.row.Attempt, ExecutorID: id,
+		})
 	}
-	return totals
+	return &s.executors[at]
 }
 
 func (s *stage) addTask(task *schema.Task, countsMetrics bool, heapBytes int64) {
@@ -98,10 +103,10 @@ func (s *stageSummary) keepIfSlow(task *schema.Task) {
 }
 
 func (s *stage) summarise(out *outbox) {
-	for _, totals := range s.byExecutor {
-		totals.AppKey = s.row.AppKey
-		out.stageExecutors = append(out.stageExecutors, *totals)
+	for i := range s.executors {
+		s.executors[i].AppKey = s.row.AppKey
 	}
+	out.stageExecutors = append(out.stageExecutors, s.executors...)
 	out.slowTasks = append(out.slowTasks, s.slowest...)
 	out.failures = append(out.failures, s.failures...)
 }

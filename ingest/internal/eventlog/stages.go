@@ -224,7 +224,8 @@ func (a *application) closeStage(s *stage) {
 	clear(s.ended)
 	clear(s.byExecutor)
 	a.reader.summaries = append(a.reader.summaries, stageSummary{
-		byExecutor: s.byExecutor, samples: s.samples[:0], slowest: s.slowest[:0], ended: s.ended,
+		executors: s.executors[:0], samples: s.samples[:0], slowest: s.slowest[:0],
+		byExecutor: s.byExecutor, ended: s.ended,
 	})
 	s.stageSummary = stageSummary{}
 }

@@ -3,6 +3,7 @@ package encode
 import (
 	"encoding/binary"
 	"io"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -30,12 +31,17 @@ type encoder struct {
 
 var encoders = sync.Pool{New: func() any { return &encoder{pager: pager{compressor: newCompressor()}} }}
 
+// seats bound the encoders to the cores, since one more would only add its buffers.
+var seats = make(chan struct{}, runtime.GOMAXPROCS(0))
+
 // Write writes rows of a table as one Parquet file, in the order given.
 func Write(out io.Writer, table *schema.Table, rows []Row) error {
 	layout, err := layoutOf(table)
 	if err != nil {
 		return err
 	}
+	seats <- struct{}{}
+	defer func() { <-seats }()
 	e := encoders.Get().(*encoder)
 	defer encoders.Put(e)
 	for len(e.vectors) < len(layout.leaves) {
