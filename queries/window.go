@@ -89,9 +89,9 @@ func (s *Session) widened(since, until time.Time) (time.Time, time.Time) {
 	return since.Truncate(day), until.Truncate(day).Add(day)
 }
 
-// HasRows says whether the window has any file of a stored table, without a query.
+// HasRows says whether the window has any row of a stored table, without a query.
 func (s *Session) HasRows(table string) bool {
-	return slices.ContainsFunc(s.snapshot.Files, func(file lake.File) bool { return file.Table == table && s.needs(file) })
+	return s.neededRows(s.snapshot.FilesOf(storedTable(table))) > 0
 }
 
 // boundRows counts the rows that views may read in this window.

@@ -180,7 +180,8 @@ func TestServe(t *testing.T) {
 		s.expect(t, logs+"&as=regex&text=(", 400, "missing closing )")
 		s.expect(t, "/?since=soon", 400, `>since: "soon" is no time`)
 		s.expect(t, "/?owner=%00", 400, "no text")
-		s.expect(t, "/runs.html?owner='+or+true+or+'", 200, "meets the condition. To take in every run, set Since")
+		s.expect(t, "/runs.html?owner='+or+true+or+'", 200,
+			"No run is in this window and meets the condition. To take in every run, set Since")
 		s.expect(t, "/run.html?id=0a1b2c3d", 404, "no run called")
 		s.expect(t, "/a/b", 404, `href="../assets/embers.css"`)
 	})

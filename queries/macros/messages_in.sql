@@ -55,13 +55,10 @@ marked as (
 numbered as (
     select
         *,
-        max(line_number) filter (not continues) over (
-            partition by run_id, log_name, component, node, executor_id order by line_number
-        ) as first_line,
-        not continues and not lead(continues, 1, false) over (
-            partition by run_id, log_name, component, node, executor_id order by line_number
-        ) as is_alone
+        max(line_number) filter (not continues) over in_order as first_line,
+        not continues and not lead(continues, 1, false) over in_order as is_alone
     from marked
+    window in_order as (partition by run_id, log_name, component, node, executor_id order by line_number)
 ),
 
 -- Most messages have one line, and an ordered aggregate is slow by the number of its groups.

@@ -51,22 +51,23 @@ func (r *report) query(name string, args ...any) view.Rows {
 	return rows
 }
 
-// prefetch runs some folders' queries side by side, ahead of the pages that ask for them. One that fails, as it
+// prefetch runs the queries at some paths side by side, ahead of the pages that ask for them. One that fails, as it
 // does for want of its arguments, is left to its page.
-func (r *report) prefetch(folders ...string) {
+func (r *report) prefetch(paths ...string) {
 	if r.err != nil || r.isLarge() {
 		return
 	}
 	statements := map[string]string{}
 	var wanted sqlfile.Folder
-	for _, file := range filesIn(folders...) {
+	for _, file := range filesIn(paths...) {
 		name := strings.TrimSuffix(file.Path, ".sql")
 		// To plan a query takes as long when it has nothing to read.
 		if tables, isMarked := file.CutMark("empty without"); isMarked && !r.session.HasRows(tables[0]) {
 			r.results[name] = nil
 		}
 		if _, isKnown := r.results[name]; !isKnown {
-			statements[name], wanted = r.statement(name), append(wanted, file)
+			statements[name] = r.statement(name)
+			wanted = append(wanted, file)
 		}
 	}
 	r.session.Expect(r.ctx, wanted)

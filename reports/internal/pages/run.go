@@ -51,7 +51,6 @@ func (v runView) unlessLogged(reason string) string {
 }
 
 func runPages(r *report) (pages []view.Page) {
-	r.prefetch("run")
 	byRun := map[string]map[string]view.Rows{}
 	for _, run := range r.query("run/facts") {
 		v := runView{r, run, byRun}

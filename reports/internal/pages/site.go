@@ -127,7 +127,8 @@ func OneRun(ctx context.Context, source queries.Options, settings config.Config,
 		return Site{}, err
 	}
 	r.buildRunPage(runID, "index.html")
-	defer r.beside(r.session.Close)() //nolint:errcheck // it only reads
+	closed := r.beside(r.session.Close)
+	defer closed() //nolint:errcheck // it only reads
 	frame := r.frame(r.runDay())
 	frame.Navigation, frame.IsOneFile = nil, true
 	site, err := r.finish(frame)
