@@ -111,7 +111,8 @@ func failureSignatures(settings config.Config) ([]catalog.Relation, error) {
 }
 
 // firstSignatureMacro writes the patterns as constants, which DuckDB compiles
-// once. A join to the table would compile each of them for every error.
+// once. A join to the table would compile each of them for every error, and
+// regexp_matches at every step of planning, even where nothing has failed.
 func firstSignatureMacro(rows []signatureRow) catalog.Relation {
 	var macro strings.Builder
 	macro.WriteString("create macro first_signature(error_text, without_frames, error_process) as case\n")
@@ -120,7 +121,7 @@ func firstSignatureMacro(rows []signatureRow) catalog.Relation {
 		if row.Frames {
 			text = "error_text"
 		}
-		condition := "regexp_matches(" + text + ", " + duck.Quote(row.Pattern) + ")"
+		condition := "regexp_extract_all(" + text + ", " + duck.Quote(row.Pattern) + ") <> []"
 		if row.Process != "" {
 			condition += " and error_process = " + duck.Quote(row.Process)
 		}
