@@ -45,6 +45,9 @@ type Renderer struct {
 	templates *template.Template
 	// root leads from the current page to the report's folder.
 	root string
+	// html is the current page so far. The functions that make most of it write here and return nothing, or their
+	// text would be copied once for each block around it.
+	html bytes.Buffer
 }
 
 // NewRenderer prepares the templates.
@@ -95,21 +98,20 @@ func (r *Renderer) Render(page Page) ([]byte, error) {
 		data.Styles, data.Licences = template.CSS(assets[stylesPath]), string(assets[licencesPath])
 		data.Scripts = template.JS(slices.Concat(assets[librariesPath], assets[scriptsPath]))
 	}
-	var html bytes.Buffer
-	if err := r.templates.ExecuteTemplate(&html, "page.html", data); err != nil {
+	r.html.Reset()
+	if err := r.templates.ExecuteTemplate(&r.html, "page.html", data); err != nil {
 		return nil, fmt.Errorf("draw %s: %w", page.Path, err)
 	}
-	return html.Bytes(), nil
+	return bytes.Clone(r.html.Bytes()), nil
 }
 
-func (r *Renderer) draw(blocks []Block) (template.HTML, error) {
-	var html strings.Builder
+func (r *Renderer) draw(blocks []Block) (string, error) {
 	for _, block := range filled(blocks) {
-		if err := r.templates.ExecuteTemplate(&html, reflect.TypeOf(block).Name(), block); err != nil {
+		if err := r.templates.ExecuteTemplate(&r.html, reflect.TypeOf(block).Name(), block); err != nil {
 			return "", err
 		}
 	}
-	return template.HTML(html.String()), nil
+	return "", nil
 }
 
 // href formats a link as seen from the current page. Only https and the server leave the report.

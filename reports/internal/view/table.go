@@ -115,8 +115,8 @@ func headCells(heads []heading) template.HTML {
 }
 
 // cells writes a table's body.
-func (r *Renderer) cells(table Table, heads []heading) template.HTML {
-	var body strings.Builder
+func (r *Renderer) cells(table Table, heads []heading) string {
+	body := &r.html
 	_, hasRunIDs := table.Rows.First()["run_id"]
 	hasRunIDs = hasRunIDs && len(table.Rows.Distinct("run_id")) > 1
 	for _, row := range table.Rows {
@@ -126,14 +126,15 @@ func (r *Renderer) cells(table Table, heads []heading) template.HTML {
 		}
 		body.WriteString(">")
 		for _, head := range heads {
-			r.writeCell(&body, row, head)
+			r.writeCell(row, head)
 		}
 		body.WriteString("</tr>\n")
 	}
-	return template.HTML(body.String())
+	return ""
 }
 
-func (r *Renderer) writeCell(body *strings.Builder, row Row, head heading) {
+func (r *Renderer) writeCell(row Row, head heading) {
+	body := &r.html
 	text, value := r.format(row, head.Column), row.Text(head.Key)
 	if value == "" && !row.Has(head.Key) {
 		text = "–"
