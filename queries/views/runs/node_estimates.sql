@@ -80,13 +80,15 @@ with processes as (
             coalesce(spark_count(settings['spark.executor.resource.gpu.amount']), 1)
         ) as accelerators,
     from run_rates
-    inner join platform_versions as known using (platform, platform_version)
-    left join run_machine_types as machine using (run_id)
     inner join app_runs using (run_id)
     inner join app_lives as apps using (app_key)
     inner join app_settings using (app_key)
     inner join executors using (app_key)
     inner join (select run_id, facts from run_places) using (run_id)
+    -- An outer join stays last. Joined earlier, each run would carry the wide pricing through every hash table.
+    left join platform_versions as known
+        on run_rates.platform = known.platform and run_rates.platform_version = known.platform_version
+    left join run_machine_types as machine using (run_id)
     left join (select * rename (run_id as machine_run_id, is_driver as is_for_driver) from run_machines)
         on run_id = machine_run_id and is_for_driver = (executors.executor_id = 'driver')
     -- The log's first lines give the sizes, so without them there is no estimate.

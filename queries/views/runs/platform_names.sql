@@ -120,4 +120,5 @@ with_logs as (
     where platform_run_id is null
 )
 
-select distinct on (run_id) * from with_logs order by run_id, record_id
+-- Unlike distinct on, this can spill.
+select * from with_logs qualify row_number() over (partition by run_id order by record_id) = 1

@@ -33,7 +33,10 @@ tagged as (
     select
         run_id,
         map_from_entries(list({key: tag.key, value: tag.value} order by tag.key)) as entries,
-    from (select distinct on (run_id, tag.key) * from tags where tag.key is not null order by tag.value)
+    from (
+        select * from tags where tag.key is not null
+        qualify row_number() over (partition by run_id, tag.key order by tag.value) = 1
+    )
     group by run_id
 ),
 
