@@ -65,7 +65,7 @@ func (s *Session) narrowTo(ctx context.Context, run string, lookBack time.Durati
 			since, until = since.Add(-max(lookBack, sizingHistory)), until.Add(sizingHistory)
 		}
 	}
-	if s.startsAfterAny(since) {
+	if s.startsAfterAny(s.newestByFiles().AddDate(0, 0, 1-config.ReportDays)) {
 		if runID, err := s.findInReport(ctx, run, spans[0].FirstAt, lookBack); runID != "" || err != nil {
 			return runID, err
 		}
@@ -182,19 +182,36 @@ func OpenLikeReport(ctx context.Context, options Options) (*Session, error) {
 	return session, nil
 }
 
+// RecentStart returns the start of the report's window if the lake has many runs, and else zero.
+func RecentStart(ctx context.Context, options Options) (time.Time, error) {
+	session, err := Open(ctx, options)
+	if err != nil {
+		return time.Time{}, err
+	}
+	defer session.Close()
+	if !session.hasManyRuns(time.Time{}) {
+		return time.Time{}, nil
+	}
+	return session.reportStart(ctx)
+}
+
 func (s *Session) newest(ctx context.Context) (time.Time, error) {
-	limit := s.ingestedAt().Add(marginBefore)
-	newest := latestIn(s.snapshot, limit, schema.Apps, schema.PlatformRuns)
+	newest := s.newestByFiles()
 	s.setWindow(newest.AddDate(0, -1, 0), time.Time{})
 	found, err := duck.Collect[struct{ At time.Time }](ctx, s, lookups.SQL("newest"))
 	if err != nil {
 		return newest, err
 	}
-	newest = cmp.Or(found[0].At, latestIn(s.snapshot, limit, schema.LogEntries))
+	newest = cmp.Or(found[0].At, latestIn(s.snapshot, s.ingestedAt().Add(marginBefore), schema.LogEntries))
 	if newest.IsZero() {
 		return newest, ErrNoRuns
 	}
 	return newest.UTC().Add(time.Millisecond), nil
+}
+
+// newestByFiles needs no query, but a run with a wrong clock can mislead it.
+func (s *Session) newestByFiles() time.Time {
+	return latestIn(s.snapshot, s.ingestedAt().Add(marginBefore), schema.Apps, schema.PlatformRuns)
 }
 
 // latestIn returns the latest time in those files of some tables that begin before a limit.

@@ -249,6 +249,21 @@ func TestWindowsAndLookups(t *testing.T) {
 	}
 }
 
+func TestARecentRunOpensInTheReportsWindowThoughItsOwnIsTheWholeLake(t *testing.T) {
+	const day = 24 * time.Hour
+	options := queries.Options{Lake: lakeOf(t, map[string]string{
+		"first.json":  batch(1, "etl-1", -30*day, time.Hour, nil),
+		"second.json": batch(2, "etl-2", -day, time.Hour, nil),
+		"third.json":  batch(3, "etl-3", time.Hour, time.Hour, nil),
+	})}
+	session, _, err := queries.OpenRun(t.Context(), options, uuidOf(3), 35*day)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer session.Close()
+	laketest.Expect(t, session, "select since_at::date::varchar from scope", midnight.Add(-27*day).Format(time.DateOnly))
+}
+
 func TestAnOldRunWithAnUnfinishedLogIsLeftOutOnce(t *testing.T) {
 	const day, name = 24 * time.Hour, "projects/p/locations/us-central1/batches/killed"
 	session, err := queries.Open(t.Context(), queries.Options{Since: midnight, Lake: lakeOf(t, map[string]string{

@@ -43,6 +43,34 @@ func (s *Session) setWindow(since, until time.Time) {
 	}
 }
 
+// manyRuns is the size from which a window takes too long for a command that can do with less of it.
+const manyRuns = 50_000
+
+// Narrow drops the oldest weeks of a window that has many runs, but nothing from a time on, so that a nightly
+// command does not slow down as the lake grows. It returns the window's start, which is zero if it has none.
+func (s *Session) Narrow(needed time.Time) time.Time {
+	const week = 7 * 24 * time.Hour
+	if s.hasManyRuns(s.options.Since) {
+		since := needed.Truncate(week)
+		for !s.hasManyRuns(since.Add(-week)) {
+			since = since.Add(-week)
+		}
+		if since.After(s.options.Since) {
+			s.setWindow(since, s.options.Until)
+		}
+	}
+	return s.options.Since
+}
+
+// Widen takes away the window's start.
+func (s *Session) Widen() { s.setWindow(time.Time{}, s.options.Until) }
+
+// hasManyRuns goes by the files that a window with this start would read.
+func (s *Session) hasManyRuns(since time.Time) bool {
+	apps, records := s.snapshot.FilesOf(schema.Apps), s.snapshot.FilesOf(schema.PlatformRuns)
+	return max(s.rowsSince(apps, since), s.rowsSince(records, since)) > manyRuns
+}
+
 // gainsByThreads says whether one query should use all cores. DuckDB's threads spin while they wait for each other,
 // so where cores are few, small queries do better side by side. Log entries are far more work than other rows.
 func (s *Session) gainsByThreads() bool {
@@ -99,18 +127,21 @@ func (s *Session) boundRows() int64 {
 	return s.neededRows(s.snapshot.Files) - s.neededRows(s.snapshot.FilesOf(schema.Tasks))
 }
 
-func (s *Session) neededRows(files []lake.File) (rows int64) {
+func (s *Session) neededRows(files []lake.File) int64 { return s.rowsSince(files, s.options.Since) }
+
+func (s *Session) rowsSince(files []lake.File, since time.Time) (rows int64) {
 	for _, file := range files {
-		if s.needs(file) {
+		if isNeeded(file, since, s.options.Until) {
 			rows += file.Rows
 		}
 	}
 	return rows
 }
 
-// needs keeps the files of unfinished applications however old, since a stream may still be running.
-func (s *Session) needs(file lake.File) bool {
-	since, until := s.options.Since, s.options.Until
+func (s *Session) needs(file lake.File) bool { return isNeeded(file, s.options.Since, s.options.Until) }
+
+// isNeeded keeps the files of unfinished applications however old, since a stream may still be running.
+func isNeeded(file lake.File, since, until time.Time) bool {
 	isTooOld := !since.IsZero() && !file.IsOpen && file.MaxAt.Before(since.Add(-marginBefore))
 	isTooNew := !until.IsZero() && !file.MinAt.Before(until.Add(marginAfter))
 	return !isTooOld && !isTooNew

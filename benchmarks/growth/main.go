@@ -65,6 +65,7 @@ func compare(scratch, embers string, lakes []string) error {
 	for _, args := range [][]string{
 		{"report", "--out", filepath.Join(scratch, "report")},
 		{"explain", runID(0, 0)},
+		{"check", "--no-send", "--now", "2026-12-20T23:59"},
 		{"ingest", "testdata/fleet"},
 	} {
 		var best [2]bench.Usage

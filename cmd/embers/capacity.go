@@ -50,7 +50,8 @@ In embers.yaml:
 		if err := scenarios.Check(); err != nil {
 			return usageError{err}
 		}
-		options.Lake, options.Config, options.HasSince = shared.lake, shared.config, flags.Changed("since")
+		options.Lake, options.Config, options.KeepsResults = shared.lake, shared.config, !shared.noCache
+		options.HasSince = flags.Changed("since")
 		review, err := planning.Capacity(command.Context(), options)
 		if err != nil {
 			return err

@@ -35,7 +35,8 @@ func (c *choice) Set(value string) error {
 	return nil
 }
 
-// timeFlag is a date, a time in UTC, a span back from the clock, or "all".
+// timeFlag is a date, a time in UTC, a span back from the clock, or "all". A span of a week or more counts from
+// the start of the hour.
 type timeFlag struct{ at *time.Time }
 
 func (timeFlag) String() string { return "" }
@@ -43,8 +44,13 @@ func (timeFlag) String() string { return "" }
 func (timeFlag) Type() string { return "time" }
 
 func (t timeFlag) Set(value string) (err error) {
+	now := time.Now().UTC()
+	// A window that moved with each second could never be answered from kept results.
+	if span, _ := units.ParseSpan(value); span >= 7*24*time.Hour {
+		now = now.Truncate(time.Hour)
+	}
 	if *t.at = (time.Time{}); value != "all" {
-		*t.at, err = units.ParseTime(value, time.Now().UTC())
+		*t.at, err = units.ParseTime(value, now)
 	}
 	return err
 }

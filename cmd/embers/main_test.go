@@ -1,11 +1,13 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"os/exec"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -26,7 +28,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("XDG_CACHE_HOME", t.TempDir())
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "crowd": crowd},
 	})
 }
 
@@ -39,5 +41,28 @@ func exits(script *testscript.TestScript, _ bool, args []string) {
 	script.Check(err)
 	if strconv.Itoa(code) != args[0] {
 		script.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+// crowd is "crowd LAKE DATE", which makes the lake a large one.
+func crowd(script *testscript.TestScript, _ bool, args []string) {
+	at, err := time.Parse(time.DateOnly, args[1])
+	script.Check(err)
+	script.Check(laketest.Crowd(context.Background(), script.MkAbs(args[0]), at))
+}
+
+func TestOnlyALongSpanCountsFromTheStartOfTheHour(t *testing.T) {
+	for span, length := range map[string]time.Duration{"90m": 90 * time.Minute, "6d": 144 * time.Hour, "1w": 168 * time.Hour} {
+		var at time.Time
+		earliest := time.Now().Add(-length)
+		if err := (timeFlag{&at}).Set(span); err != nil {
+			t.Fatal(err)
+		}
+		if span == "1w" {
+			earliest = earliest.Truncate(time.Hour)
+		}
+		if at.Before(earliest) || time.Since(at) < length || span == "1w" && !at.Equal(at.Truncate(time.Hour)) {
+			t.Errorf("%s ago is %v", span, at)
+		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -69,6 +70,15 @@ run, with all the columns of the view runs.`,
 		}
 		if format.value != "table" && !command.Flags().Changed("limit") {
 			*limit = 0
+		}
+		if format.value == "table" && *limit > 0 && !command.Flags().Changed("since") && lake.Until.IsZero() {
+			if lake.Since, err = queries.RecentStart(command.Context(), lake); err != nil {
+				return err
+			}
+			if !lake.Since.IsZero() {
+				command.PrintErrf("The lake is large, so these are the runs since %s; --since reaches further back.\n",
+					lake.Since.Format(time.DateOnly))
+			}
 		}
 		// A closed pipe then ends in an error, and what was spilled is removed.
 		signal.Ignore(syscall.SIGPIPE)

@@ -33,6 +33,7 @@ type Alert struct {
 	Cohort  string `yaml:"cohort" doc:"The only cohorts to watch, where * stands for anything."`
 	Owner   string `yaml:"owner" doc:"The only owners to watch, where * stands for anything."`
 	Project string `yaml:"project" doc:"The only projects to watch, where * stands for anything."`
+	History string `yaml:"history" doc:"How far back it must see [in a large lake](alerts.md#in-a-large-lake), such as 90d."`
 	// Settings are the parameters that the kind's file declares.
 	Settings map[string]string `yaml:",inline"`
 }

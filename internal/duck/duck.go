@@ -146,8 +146,8 @@ func AboutLimits(err error) error {
 	if strings.Contains(err.Error(), "max_temp_directory_size") {
 		lack, keys = "disk than spill_limit", "spill_limit or memory_limit"
 	}
-	return fmt.Errorf("%s\nA query needed more %s allows. Narrow it with --since, or raise %s in embers.yaml",
-		reason, lack, keys)
+	return fmt.Errorf("%s\nA query needed more %s allows. Narrow it with --since or an alert's history, "+
+		"or raise %s in embers.yaml", reason, lack, keys)
 }
 
 // Quote writes text as a SQL string.

@@ -2,14 +2,21 @@
 package laketest
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
 	"testing"
+	"time"
 
 	"github.com/embers/embers/ingest"
+	"github.com/embers/embers/internal/config"
 	"github.com/embers/embers/internal/duck"
+	"github.com/embers/embers/internal/lake"
 	"github.com/embers/embers/queries"
+	"github.com/embers/embers/schema"
 )
 
 // Testdata returns the absolute path of something in the project's testdata.
@@ -45,6 +52,23 @@ func Ingest(t testing.TB, sources ...string) string {
 		t.Fatal(err)
 	}
 	return lake
+}
+
+// Crowd adds so many runs at one time that the lake counts as large. A test stays quick if it prices none of them.
+func Crowd(ctx context.Context, location string, at time.Time) error {
+	records := make([]schema.PlatformRun, 50_001)
+	for i := range records {
+		id := fmt.Sprint("crowd-", i)
+		records[i] = schema.PlatformRun{
+			RecordID: id, PlatformRunID: id, Origin: "record", Platform: "glue", Name: "crowd", CreatedAt: at,
+		}
+	}
+	store, err := lake.Open(ctx, location, config.Engine{})
+	if err != nil {
+		return err
+	}
+	writer := store.NewWriter()
+	return errors.Join(writer.Add(ctx, records), writer.Commit(ctx), store.Close())
 }
 
 // Open opens a lake until the test ends. configYAML is the text of embers.yaml, if any.

@@ -34,6 +34,8 @@ type Options struct {
 // Report is the outcome of one check.
 type Report struct {
 	CheckedAt time.Time `json:"checked_at"`
+	// RunsSince is set if the lake is so large that the alerts saw only its later runs.
+	RunsSince time.Time `json:"runs_since,omitzero"`
 	Alerts    []Outcome `json:"alerts"`
 	// Delivery is nil if there is no webhook to send to.
 	Delivery *Delivery `json:"delivery"`
@@ -85,24 +87,9 @@ func Check(ctx context.Context, options Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	session, err := queries.Open(ctx, queries.Options{
-		Lake: options.Lake, Config: options.Config, Until: options.Now,
-		KeepsResults: options.KeepsResults, SharesResults: options.SharesResults,
-	})
+	report, err := evaluateAll(ctx, options, settings, rules)
 	if err != nil {
 		return nil, err
-	}
-	defer session.Close()
-	links, err := notify.RunLinks(ctx, session, settings)
-	if err != nil {
-		return nil, err
-	}
-	report, asOf := &Report{CheckedAt: options.Now.UTC(), Alerts: []Outcome{}}, lakeAt{session, options.Now}
-	for _, rule := range rules {
-		report.Alerts = append(report.Alerts, rule.evaluate(ctx, asOf, links))
-	}
-	if options.WithMetrics {
-		report.gauges, report.gaugeError = measure(ctx, asOf)
 	}
 	routing := newRouter(settings.Alerting)
 	if ctx.Err() != nil || options.NoSend || routing.webhooks() == nil {
@@ -115,6 +102,44 @@ func Check(ctx context.Context, options Options) (*Report, error) {
 	defer store.Close()
 	report.Delivery = deliver(ctx, store, routing, report)
 	return report, ctx.Err()
+}
+
+// evaluateAll gives the rules one window, which in a large lake is only as long as they need. Those that need the
+// whole lake come last.
+func evaluateAll(ctx context.Context, options Options, settings config.Config, rules []rule) (*Report, error) {
+	session, err := queries.Open(ctx, queries.Options{
+		Lake: options.Lake, Config: options.Config, Until: options.Now,
+		KeepsResults: options.KeepsResults, SharesResults: options.SharesResults,
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer session.Close()
+	history := leastHistory
+	for _, rule := range rules {
+		history = max(history, rule.history)
+	}
+	asOf := lakeAt{session, options.Now, session.Narrow(options.Now.Add(-history))}
+	links, err := notify.RunLinks(ctx, session, settings)
+	if err != nil {
+		return nil, err
+	}
+	report := &Report{CheckedAt: options.Now.UTC(), RunsSince: asOf.since, Alerts: make([]Outcome, len(rules))}
+	if options.WithMetrics {
+		report.gauges, report.gaugeError = measure(ctx, asOf)
+	}
+	for i, rule := range rules {
+		if rule.history > 0 {
+			report.Alerts[i] = rule.evaluate(ctx, asOf, links)
+		}
+	}
+	for i, rule := range rules {
+		if rule.history == 0 {
+			session.Widen()
+			report.Alerts[i] = rule.evaluate(ctx, lakeAt{session: session, now: options.Now}, links)
+		}
+	}
+	return report, nil
 }
 
 // HasFired says whether any alert fires, sent before or not.

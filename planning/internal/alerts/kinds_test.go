@@ -183,6 +183,7 @@ func TestMistakesInTheConfigAreNamed(t *testing.T) {
 		"alerts: [{kind: failure}]":                        `there is no kind "failure"; there are budget, `,
 		"alerts: [{kind: failed_run, whithin: 1d}]":        `no parameter "whithin"; it has recovered=false within=2d`,
 		"alerts: [{kind: failed_run, within: soon}]":       `within: "soon" is no span`,
+		"alerts: [{kind: failed_run, history: long}]":      `history: "long" is no span`,
 		"alerts: [{kind: missed_deadline}]":                `by: it needs a value`,
 		"alerts: [{kind: budget}]":                         `it needs budgets`,
 		"alerts: [{kind: regression}, {kind: regression}]": `entry 2 is called "regression"`,

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/embers/embers/internal/units"
@@ -64,6 +65,10 @@ func (r *Report) WriteMarkdown(out io.Writer) error {
 	}
 	if quiet != nil {
 		fmt.Fprintf(&sections, "\nQuiet: %s.\n", strings.Join(quiet, ", "))
+	}
+	if !r.RunsSince.IsZero() {
+		fmt.Fprintf(&sections, "\nThe lake is large, so the built-in alerts go by the runs since %s.\n",
+			r.RunsSince.Format(time.DateOnly))
 	}
 	_, err := fmt.Fprintf(out, "# embers: %d of %s fired at %s\n%s",
 		fired, units.Plural(int64(len(r.Alerts)), "alert"), r.clock(), &sections)

@@ -19,6 +19,7 @@ import (
 	"github.com/embers/embers/internal/sqlfile"
 	"github.com/embers/embers/internal/sqltext"
 	"github.com/embers/embers/internal/tabular"
+	"github.com/embers/embers/internal/units"
 	"github.com/embers/embers/queries"
 )
 
@@ -26,6 +27,8 @@ const (
 	customKind = "sql"
 	// maxFirings keeps a careless query from filling the memory of what was sent.
 	maxFirings = 10_000
+	// leastHistory covers the metrics, and every kind with its default settings.
+	leastHistory = 49 * 24 * time.Hour
 )
 
 //go:embed kinds metrics
@@ -38,6 +41,8 @@ var kinds = sqlfile.MustLoad(sqlFiles, "kinds")
 type rule struct {
 	config.Alert
 	query string
+	// history is how far back it must see. Zero is the whole lake.
+	history time.Duration
 }
 
 func newRules(settings config.Config) ([]rule, error) {
@@ -80,9 +85,28 @@ func newRule(alert config.Alert, settings config.Config) (made rule, err error) 
 	if lacksBudgets(file, settings) {
 		return made, errors.New("it needs budgets in the config")
 	}
+	if made.history, err = historyOf(alert); err != nil {
+		return made, fmt.Errorf("history: %w", err)
+	}
 	made.Kind = file.Name
 	made.query, err = file.Fill(alert.Settings)
 	return made, err
+}
+
+func historyOf(alert config.Alert) (time.Duration, error) {
+	switch {
+	case alert.History != "":
+		span, err := units.ParseSpan(alert.History)
+		return max(span, leastHistory), err
+	case alert.IsCustom():
+		return 0, nil
+	}
+	history := leastHistory
+	for _, setting := range alert.Settings {
+		span, _ := units.ParseSpan(setting) // zero for a setting of another kind
+		history += span
+	}
+	return history, nil
 }
 
 func lacksBudgets(file sqlfile.File, settings config.Config) bool {
@@ -110,7 +134,7 @@ func (r rule) evaluate(ctx context.Context, asOf lakeAt, links map[string]string
 		return nil
 	}, r.filteredColumns()...)
 	if err == nil && len(outcome.Firings) == 0 && r.filteredColumns() != nil {
-		err = r.checkFilterMatches(ctx, asOf.session)
+		err = r.checkFilterMatches(ctx, asOf)
 	}
 	if err != nil {
 		outcome.Error = err.Error()
@@ -132,13 +156,17 @@ func (r rule) filteredColumns() (columns []string) {
 }
 
 // checkFilterMatches keeps a misspelt name from passing for all being well.
-func (r rule) checkFilterMatches(ctx context.Context, session *queries.Session) error {
-	runs, err := duck.Collect[struct{ RunID string }](ctx, session, `
+func (r rule) checkFilterMatches(ctx context.Context, asOf lakeAt) error {
+	runs, err := duck.Collect[struct{ RunID string }](ctx, asOf.session, `
 		select run_id from run_facts
 		where fits_wildcard(cohort, ?) and fits_wildcard(owner, ?) and fits_wildcard(project, ?)
 		limit 1`, r.Cohort, r.Owner, r.Project)
 	if err == nil && len(runs) == 0 {
-		return fmt.Errorf("no run in the lake matches its %s", strings.Join(r.filteredColumns(), " and "))
+		where := "in the lake"
+		if !asOf.since.IsZero() {
+			where = "since " + asOf.since.Format(time.DateOnly)
+		}
+		return fmt.Errorf("no run %s matches its %s", where, strings.Join(r.filteredColumns(), " and "))
 	}
 	return err
 }
@@ -172,6 +200,8 @@ func newFiring(names, cells []string) Firing {
 type lakeAt struct {
 	session *queries.Session
 	now     time.Time
+	// since is the start of the session's window, if it has one.
+	since time.Time
 }
 
 // each hands use the rows of a query, which must have the needed columns.

@@ -24,8 +24,11 @@ var embedded embed.FS
 var sqlFiles = sqlfile.MustLoad(embedded, "sql")
 
 const (
+	day = 24 * time.Hour
 	// historyDays reaches back to the fixes whose savings still count.
 	historyDays = 91
+	// leastHistoryDays is all that a large lake affords. It covers the four weeks of fixes to make.
+	leastHistoryDays = 28
 	// shownLines of each section fit one screen, and one post to a chat.
 	shownLines = 3
 )
@@ -120,10 +123,10 @@ func dayOf(at time.Time) time.Time {
 
 // week is a lake as of a week's end, which serves the digests of all owners.
 type week struct {
-	session   *queries.Session
-	until     time.Time
-	reportURL string
-	links     map[string]string
+	session      *queries.Session
+	since, until time.Time
+	reportURL    string
+	links        map[string]string
 }
 
 func openWeek(ctx context.Context, lake queries.Options, until time.Time, settings config.Config) (week, error) {
@@ -132,11 +135,12 @@ func openWeek(ctx context.Context, lake queries.Options, until time.Time, settin
 	if err != nil {
 		return week{}, err
 	}
+	since := cmp.Or(session.Narrow(until.AddDate(0, 0, -leastHistoryDays)), lake.Since)
 	links, err := notify.RunLinks(ctx, session, settings)
 	if err != nil {
 		_ = session.Close()
 	}
-	return week{session, until, cmp.Or(settings.ServerURL, settings.ReportURL), links}, err
+	return week{session, since, until, cmp.Or(settings.ServerURL, settings.ReportURL), links}, err
 }
 
 func (w week) sumUp(ctx context.Context, owner, project string) (Digest, error) {
@@ -151,7 +155,7 @@ func (w week) sumUp(ctx context.Context, owner, project string) (Digest, error) 
 	made.Totals = totals[0]
 	if !made.IsKnown {
 		return made, fmt.Errorf("%s has no run in the %d days before %s",
-			made.subject(), historyDays, w.until.Format(time.DateOnly))
+			made.subject(), w.until.Sub(w.since).Round(day)/day, w.until.Format(time.DateOnly))
 	}
 	for _, topic := range topics {
 		lines, err := duck.Collect[Line](ctx, w.session, withOwnRuns(topic.name), args...)

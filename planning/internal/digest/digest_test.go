@@ -133,3 +133,18 @@ func partsOf(t *testing.T, raw string) map[string]string {
 	}
 	return parts
 }
+
+func TestALargeLakeIsReadNoFurtherBackThanItMust(t *testing.T) {
+	lake := twoWeeks(t)
+	before := markdownOf(t, Options{Lake: lake})
+	if err := laketest.Crowd(t.Context(), lake, december(1, 0).AddDate(0, -1, 0)); err != nil {
+		t.Fatal(err)
+	}
+	if after := markdownOf(t, Options{Lake: lake}); after != before {
+		t.Errorf("older runs changed\n%s\nto\n%s", before, after)
+	}
+	_, err := OfLake(t.Context(), Options{Lake: lake, Owner: "nobody"})
+	if err == nil || !strings.Contains(err.Error(), "no run in the 42 days before 2026-12-21") {
+		t.Errorf("got %v", err)
+	}
+}
