@@ -65,7 +65,7 @@ func (s *Session) narrowTo(ctx context.Context, run string, lookBack time.Durati
 			since, until = since.Add(-max(lookBack, sizingHistory)), until.Add(sizingHistory)
 		}
 	}
-	if s.startsAfterAny(s.newestByFiles().AddDate(0, 0, 1-config.ReportDays)) {
+	if s.startsAfterAny(since) || s.startsAfterAny(s.newestByFiles().AddDate(0, 0, 1-config.ReportDays)) {
 		if runID, err := s.findInReport(ctx, run, spans[0].FirstAt, lookBack); runID != "" || err != nil {
 			return runID, err
 		}
@@ -182,7 +182,7 @@ func OpenLikeReport(ctx context.Context, options Options) (*Session, error) {
 	return session, nil
 }
 
-// RecentStart returns the start of the report's window if the lake has many runs, and else zero.
+// RecentStart returns the start of the report's window if the lake has many runs and some lie before it, and else zero.
 func RecentStart(ctx context.Context, options Options) (time.Time, error) {
 	session, err := Open(ctx, options)
 	if err != nil {
@@ -192,7 +192,11 @@ func RecentStart(ctx context.Context, options Options) (time.Time, error) {
 	if !session.hasManyRuns(time.Time{}) {
 		return time.Time{}, nil
 	}
-	return session.reportStart(ctx)
+	since, err := session.reportStart(ctx)
+	if !session.startsAfterAny(since) {
+		return time.Time{}, err
+	}
+	return since, err
 }
 
 func (s *Session) newest(ctx context.Context) (time.Time, error) {

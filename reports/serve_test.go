@@ -296,3 +296,20 @@ func TestServeWarnsWhenOpenToANetwork(t *testing.T) {
 		t.Errorf("logged %q", log.String())
 	}
 }
+
+func TestLinksIntoALargeLakeFindRecentAndOlderRuns(t *testing.T) {
+	const log = `{"Event":"SparkListenerApplicationStart","App Name":"%s","App ID":"app-%[1]s","Timestamp":%d,"User":"etl"}
+{"Event":"SparkListenerApplicationEnd","Timestamp":%[2]d}
+`
+	newest := time.Date(2026, 6, 15, 0, 0, 0, 0, time.UTC)
+	location := laketest.Ingest(t, laketest.Folder(t, map[string]string{
+		"recent": fmt.Sprintf(log, "recent", newest.UnixMilli()),
+		"older":  fmt.Sprintf(log, "older", newest.AddDate(0, -3, 0).UnixMilli()),
+	}))
+	if err := laketest.Crowd(t.Context(), location, newest.AddDate(-1, 0, 0)); err != nil {
+		t.Fatal(err)
+	}
+	s := serve(t, reports.ServeOptions{Lake: location})
+	s.expect(t, "/history/app-recent", 200, "<h1>recent")
+	s.expect(t, "/history/app-older", 200, "<h1>older")
+}

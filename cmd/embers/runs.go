@@ -71,13 +71,10 @@ run, with all the columns of the view runs.`,
 		if format.value != "table" && !command.Flags().Changed("limit") {
 			*limit = 0
 		}
-		if format.value == "table" && *limit > 0 && !command.Flags().Changed("since") && lake.Until.IsZero() {
+		mayNarrow := format.value == "table" && *limit > 0 && !command.Flags().Changed("since") && lake.Until.IsZero()
+		if mayNarrow {
 			if lake.Since, err = queries.RecentStart(command.Context(), lake); err != nil {
 				return err
-			}
-			if !lake.Since.IsZero() {
-				command.PrintErrf("The lake is large, so these are the runs since %s; --since reaches further back.\n",
-					lake.Since.Format(time.DateOnly))
 			}
 		}
 		// A closed pipe then ends in an error, and what was spilled is removed.
@@ -87,7 +84,10 @@ run, with all the columns of the view runs.`,
 		if errors.Is(err, syscall.EPIPE) {
 			return nil
 		}
-		if leftOut > 0 {
+		if mayNarrow && !lake.Since.IsZero() {
+			command.PrintErrf("The lake is large, so these are the newest runs since %s; --since reaches further back, "+
+				"and --limit 0 lists them all.\n", lake.Since.Format(time.DateOnly))
+		} else if leftOut > 0 {
 			command.PrintErrf("%d older runs are left out; --limit 0 lists them all.\n", leftOut)
 		}
 		return err

@@ -53,6 +53,8 @@ type Outcome struct {
 	Recovered []Firing `json:"recovered"`
 	// Error says why the alert could not be checked.
 	Error string `json:"error,omitempty"`
+
+	matchesNoRun bool
 }
 
 // Firing is one thing that an alert has to tell.
@@ -104,8 +106,8 @@ func Check(ctx context.Context, options Options) (*Report, error) {
 	return report, ctx.Err()
 }
 
-// evaluateAll gives the rules one window, which in a large lake is only as long as they need. Those that need the
-// whole lake come last.
+// evaluateAll gives the rules one window, which in a large lake is only as long as they need. Then the whole lake
+// serves those that need it, or that watch only older runs.
 func evaluateAll(ctx context.Context, options Options, settings config.Config, rules []rule) (*Report, error) {
 	session, err := queries.Open(ctx, queries.Options{
 		Lake: options.Lake, Config: options.Config, Until: options.Now,
@@ -119,12 +121,12 @@ func evaluateAll(ctx context.Context, options Options, settings config.Config, r
 	for _, rule := range rules {
 		history = max(history, rule.history)
 	}
-	asOf := lakeAt{session, options.Now, session.Narrow(options.Now.Add(-history))}
+	since, asOf := session.Narrow(options.Now.Add(-history)), lakeAt{session, options.Now}
 	links, err := notify.RunLinks(ctx, session, settings)
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{CheckedAt: options.Now.UTC(), RunsSince: asOf.since, Alerts: make([]Outcome, len(rules))}
+	report := &Report{CheckedAt: options.Now.UTC(), RunsSince: since, Alerts: make([]Outcome, len(rules))}
 	if options.WithMetrics {
 		report.gauges, report.gaugeError = measure(ctx, asOf)
 	}
@@ -134,9 +136,9 @@ func evaluateAll(ctx context.Context, options Options, settings config.Config, r
 		}
 	}
 	for i, rule := range rules {
-		if rule.history == 0 {
+		if rule.history == 0 || report.Alerts[i].matchesNoRun {
 			session.Widen()
-			report.Alerts[i] = rule.evaluate(ctx, lakeAt{session: session, now: options.Now}, links)
+			report.Alerts[i] = rule.evaluate(ctx, asOf, links)
 		}
 	}
 	return report, nil

@@ -27,8 +27,9 @@ const (
 	customKind = "sql"
 	// maxFirings keeps a careless query from filling the memory of what was sent.
 	maxFirings = 10_000
-	// leastHistory covers the metrics, and every kind with its default settings.
-	leastHistory = 49 * 24 * time.Hour
+	// leastHistory covers the metrics, and every kind with its default settings. missing_run needs the most: five
+	// weeks of starts, the gap that it allows, and two weeks more.
+	leastHistory = 70 * 24 * time.Hour
 )
 
 //go:embed kinds metrics
@@ -94,19 +95,16 @@ func newRule(alert config.Alert, settings config.Config) (made rule, err error) 
 }
 
 func historyOf(alert config.Alert) (time.Duration, error) {
-	switch {
-	case alert.History != "":
-		span, err := units.ParseSpan(alert.History)
-		return max(span, leastHistory), err
-	case alert.IsCustom():
+	if alert.IsCustom() && alert.History == "" {
 		return 0, nil
 	}
-	history := leastHistory
+	needed := leastHistory
 	for _, setting := range alert.Settings {
 		span, _ := units.ParseSpan(setting) // zero for a setting of another kind
-		history += span
+		needed += span
 	}
-	return history, nil
+	asked, err := units.ParseSpan(cmp.Or(alert.History, "0d"))
+	return max(needed, asked), err
 }
 
 func lacksBudgets(file sqlfile.File, settings config.Config) bool {
@@ -134,10 +132,10 @@ func (r rule) evaluate(ctx context.Context, asOf lakeAt, links map[string]string
 		return nil
 	}, r.filteredColumns()...)
 	if err == nil && len(outcome.Firings) == 0 && r.filteredColumns() != nil {
-		err = r.checkFilterMatches(ctx, asOf)
+		err = r.checkFilterMatches(ctx, asOf.session)
 	}
 	if err != nil {
-		outcome.Error = err.Error()
+		outcome.Error, outcome.matchesNoRun = err.Error(), errors.Is(err, errNoMatch)
 	}
 	return outcome
 }
@@ -155,18 +153,16 @@ func (r rule) filteredColumns() (columns []string) {
 	return columns
 }
 
+var errNoMatch = errors.New("no run in the lake matches")
+
 // checkFilterMatches keeps a misspelt name from passing for all being well.
-func (r rule) checkFilterMatches(ctx context.Context, asOf lakeAt) error {
-	runs, err := duck.Collect[struct{ RunID string }](ctx, asOf.session, `
+func (r rule) checkFilterMatches(ctx context.Context, session *queries.Session) error {
+	runs, err := duck.Collect[struct{ RunID string }](ctx, session, `
 		select run_id from run_facts
 		where fits_wildcard(cohort, ?) and fits_wildcard(owner, ?) and fits_wildcard(project, ?)
 		limit 1`, r.Cohort, r.Owner, r.Project)
 	if err == nil && len(runs) == 0 {
-		where := "in the lake"
-		if !asOf.since.IsZero() {
-			where = "since " + asOf.since.Format(time.DateOnly)
-		}
-		return fmt.Errorf("no run %s matches its %s", where, strings.Join(r.filteredColumns(), " and "))
+		return fmt.Errorf("%w its %s", errNoMatch, strings.Join(r.filteredColumns(), " and "))
 	}
 	return err
 }
@@ -200,8 +196,6 @@ func newFiring(names, cells []string) Firing {
 type lakeAt struct {
 	session *queries.Session
 	now     time.Time
-	// since is the start of the session's window, if it has one.
-	since time.Time
 }
 
 // each hands use the rows of a query, which must have the needed columns.

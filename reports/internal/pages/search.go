@@ -2,19 +2,23 @@ package pages
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/embers/embers/internal/pagename"
+	"github.com/embers/embers/queries"
 	"github.com/embers/embers/reports/internal/view"
 	"github.com/embers/embers/reports/internal/window"
 )
 
 func searchAddress(text string) string { return "search.html?q=" + url.QueryEscape(text) }
 
-func (q Request) openAllHistory(ctx context.Context) (*report, error) {
-	r, err := open(ctx, q.Source, q.Settings, window.Window{}, "")
+// openHistory opens all runs from a time on, which may be zero.
+func (q Request) openHistory(ctx context.Context, since time.Time) (*report, error) {
+	r, err := open(ctx, q.Source, q.Settings, window.Window{Since: since}, "")
 	if err == nil {
 		r.request = &q
 	}
@@ -22,7 +26,7 @@ func (q Request) openAllHistory(ctx context.Context) (*report, error) {
 }
 
 func (q Request) search(ctx context.Context) ([]byte, error) {
-	r, err := q.openAllHistory(ctx)
+	r, err := q.openHistory(ctx, time.Time{})
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +56,19 @@ func (q Request) search(ctx context.Context) ([]byte, error) {
 // locate always gives an error: [Moved], if a run has exactly this name. below is
 // what follows the application's id in the address of a History Server's page.
 func (q Request) locate(ctx context.Context, name, below string) error {
-	r, err := q.openAllHistory(ctx)
+	since, err := queries.RecentStart(ctx, q.Source)
+	if err != nil {
+		return err
+	}
+	err = q.locateSince(ctx, since, name, below)
+	if _, isMissing := errors.AsType[NotFound](err); isMissing && !since.IsZero() {
+		return q.locateSince(ctx, time.Time{}, name, below)
+	}
+	return err
+}
+
+func (q Request) locateSince(ctx context.Context, since time.Time, name, below string) error {
+	r, err := q.openHistory(ctx, since)
 	if err != nil {
 		return err
 	}

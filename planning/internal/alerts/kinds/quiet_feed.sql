@@ -4,18 +4,16 @@
 -- $after span = 2d: The age of the newest data at which it fires.
 select
     concat_ws(' ', feed, newest_at) as key,
-    -- A large lake's window forgets a feed that stays quiet, which must not pass for its return.
-    coalesce(newest_at + $after + interval 47 day, $now + interval 90 day) as clears_before,
+    $now + interval 90 day as clears_before,
     if(
         newest_at is null,
-        format('The feed {} has no data {}.', feed, coalesce('since ' || since_at::date, 'in the lake')),
+        format('The feed {} has no data in the lake.', feed),
         format(
             'The feed {} has nothing newer than {}, {} ago.', feed, human_time(newest_at),
             human_ms(epoch_ms($now) - epoch_ms(newest_at))
         )
     ) as message,
 from feed_times($now)
-cross join scope
 where coalesce(feed = $feed, feed in ('event_logs', 'logging', 'billing') and newest_at is not null)
     and coalesce(newest_at < $now - $after, true)
 order by feed
