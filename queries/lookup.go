@@ -65,7 +65,8 @@ func (s *Session) narrowTo(ctx context.Context, run string, lookBack time.Durati
 			since, until = since.Add(-max(lookBack, sizingHistory)), until.Add(sizingHistory)
 		}
 	}
-	if s.startsAfterAny(since) || s.startsAfterAny(s.newestByFiles().AddDate(0, 0, 1-config.ReportDays)) {
+	roughReportStart := s.newestIn(schema.Apps, schema.PlatformRuns).AddDate(0, 0, 1-config.ReportDays)
+	if s.startsAfterAny(since) || s.startsAfterAny(roughReportStart) {
 		if runID, err := s.findInReport(ctx, run, spans[0].FirstAt, lookBack); runID != "" || err != nil {
 			return runID, err
 		}
@@ -200,22 +201,22 @@ func RecentStart(ctx context.Context, options Options) (time.Time, error) {
 }
 
 func (s *Session) newest(ctx context.Context) (time.Time, error) {
-	newest := s.newestByFiles()
+	newest := s.newestIn(schema.Apps, schema.PlatformRuns)
 	s.setWindow(newest.AddDate(0, -1, 0), time.Time{})
 	found, err := duck.Collect[struct{ At time.Time }](ctx, s, lookups.SQL("newest"))
 	if err != nil {
 		return newest, err
 	}
-	newest = cmp.Or(found[0].At, latestIn(s.snapshot, s.ingestedAt().Add(marginBefore), schema.LogEntries))
+	newest = cmp.Or(found[0].At, s.newestIn(schema.LogEntries))
 	if newest.IsZero() {
 		return newest, ErrNoRuns
 	}
 	return newest.UTC().Add(time.Millisecond), nil
 }
 
-// newestByFiles needs no query, but a run with a wrong clock can mislead it.
-func (s *Session) newestByFiles() time.Time {
-	return latestIn(s.snapshot, s.ingestedAt().Add(marginBefore), schema.Apps, schema.PlatformRuns)
+// newestIn goes by the files of some tables. It needs no query, but a run with a wrong clock can mislead it.
+func (s *Session) newestIn(tables ...*schema.Table) time.Time {
+	return latestIn(s.snapshot, s.ingestedAt().Add(marginBefore), tables...)
 }
 
 // latestIn returns the latest time in those files of some tables that begin before a limit.

@@ -50,8 +50,9 @@ In embers.yaml:
 		if err := scenarios.Check(); err != nil {
 			return usageError{err}
 		}
-		options.Lake, options.Config, options.KeepsResults = shared.lake, shared.config, !shared.noCache
-		options.HasSince = flags.Changed("since")
+		lake := shared.queryOptions()
+		lake.Since, lake.Until = options.Since, options.Until
+		options.Options, options.HasSince = lake, flags.Changed("since")
 		review, err := planning.Capacity(command.Context(), options)
 		if err != nil {
 			return err

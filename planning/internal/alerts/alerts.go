@@ -136,7 +136,8 @@ func evaluateAll(ctx context.Context, options Options, settings config.Config, r
 		}
 	}
 	for i, rule := range rules {
-		if rule.history == 0 || report.Alerts[i].matchesNoRun {
+		mayWatchOlderRuns := report.Alerts[i].matchesNoRun && !since.IsZero()
+		if rule.history == 0 || mayWatchOlderRuns {
 			session.Widen()
 			report.Alerts[i] = rule.evaluate(ctx, asOf, links)
 		}
