@@ -298,13 +298,10 @@ func TestServeWarnsWhenOpenToANetwork(t *testing.T) {
 }
 
 func TestLinksIntoALargeLakeFindRecentAndOlderRuns(t *testing.T) {
-	const log = `{"Event":"SparkListenerApplicationStart","App Name":"%s","App ID":"app-%[1]s","Timestamp":%d,"User":"etl"}
-{"Event":"SparkListenerApplicationEnd","Timestamp":%[2]d}
-`
 	newest := time.Date(2026, 6, 15, 0, 0, 0, 0, time.UTC)
 	location := laketest.Ingest(t, laketest.Folder(t, map[string]string{
-		"recent": fmt.Sprintf(log, "recent", newest.UnixMilli()),
-		"older":  fmt.Sprintf(log, "older", newest.AddDate(0, -3, 0).UnixMilli()),
+		"recent": eventLog("recent", "app-recent", newest, ""),
+		"older":  eventLog("older", "app-older", newest.AddDate(0, -3, 0), ""),
 	}))
 	if err := laketest.Crowd(t.Context(), location, newest.AddDate(-1, 0, 0)); err != nil {
 		t.Fatal(err)
