@@ -19,7 +19,8 @@ lines as (
         concat_ws('/', origin, log_name, node, executor_id) as stream,
         logged_at,
         insert_id,
-        severity,
+        -- Cloud Logging gives INFO to whatever a process prints, so there Spark's own lines are known by their loggers.
+        log_severity_rank(severity) >= log_severity_rank(if(origin = 'logging', 'WARNING', 'DEBUG')) as has_own_level,
         clipped_trace(message, 40000) as message,
     from run_logs
     where run_id in (select run_id from run_facts where status in ('failed', 'cancelled') union from crashed)
@@ -38,8 +39,9 @@ marked as (
             )
             when regexp_matches(message, '^(\s|Caused by|: |[\w.$]+(Error|Exception)\b|Serialization stack'
                 || '|Driver stacktrace|During handling|The above exception)') then false
-            else log_severity_rank(severity) >= log_severity_rank('WARNING')
-                or regexp_matches(message, '^(\d\d[\d/-]+[ T]\d\d:|Exception in thread)')
+            else has_own_level
+                or regexp_matches(message, '^(\d\d[\d/-]+[ T]\d\d:|Exception in thread'
+                    || '|[A-Z][\w$]*(Context|Scheduler|Manager|Backend|Endpoint|Connector|Plugin): )')
                 or epoch_us(logged_at) - lag(epoch_us(logged_at)) over in_order > 2000000
         end as is_opening,
     from lines
