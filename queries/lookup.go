@@ -46,76 +46,89 @@ func OpenRun(ctx context.Context, options Options, run string, lookBack time.Dur
 }
 
 func (s *Session) narrowTo(ctx context.Context, run string, lookBack time.Duration) (runID string, _ error) {
-	const maxListed = 5
-	spans, err := duck.Collect[struct{ FirstAt, LastAt time.Time }](ctx, s, lookups.SQL("mentions"), run)
+	spans, err := duck.Collect[mentions](ctx, s, lookups.SQL("mentions"), run)
 	if err != nil {
 		return "", err
 	}
-	// A name that many weeks have is most likely a cohort's, and to try it as a run's would take all those weeks.
-	if spans[0].LastAt.Sub(spans[0].FirstAt) > sizingHistory {
-		if latestID, _ := s.latestOf(ctx, run); latestID != "" && latestID != run {
-			return s.narrowTo(ctx, latestID, lookBack)
-		}
-	}
-	// A run that only log entries tell of is in neither table, and takes the whole lake.
-	var since, until time.Time
-	if span := spans[0]; !span.FirstAt.IsZero() {
-		since, until = span.FirstAt.Add(-marginBefore), span.LastAt.Add(marginBefore)
-		if lookBack > 0 {
-			since, until = since.Add(-max(lookBack, sizingHistory)), until.Add(sizingHistory)
-		}
-	}
-	roughReportStart := s.newestIn(schema.Apps, schema.PlatformRuns).AddDate(0, 0, 1-config.ReportDays)
-	if s.startsAfterAny(since) || s.startsAfterAny(roughReportStart) {
-		if runID, err := s.findInReport(ctx, run, spans[0].FirstAt, lookBack); runID != "" || err != nil {
+	span := spans[0]
+	// A name that no file has, or that many weeks have, is most likely a cohort's. To try it as a run's would take long.
+	isLikelyCohort := span.FirstAt.IsZero() || span.LastAt.Sub(span.FirstAt) > sizingHistory
+	if isLikelyCohort {
+		if runID, err := s.narrowToLatest(ctx, run, lookBack); runID != "" || err != nil {
 			return runID, err
 		}
 	}
-	s.setWindow(s.widened(since, until))
-	matches, err := duck.Collect[namedRun](ctx, s, lookups.SQL("named_runs"), run)
+	matches, err := s.runsNamed(ctx, run, span, lookBack)
 	switch {
 	case err != nil:
 		return "", err
 	case len(matches) == 1 && run != "":
 		return matches[0].RunID, nil
+	case !isLikelyCohort:
+		if runID, err := s.narrowToLatest(ctx, run, lookBack); runID != "" || err != nil {
+			return runID, err
+		}
 	}
-	latestID, err := s.latestOf(ctx, run)
-	switch {
-	case err != nil:
-		return "", err
-	case latestID != "" && latestID != run:
-		return s.narrowTo(ctx, latestID, lookBack)
-	case len(matches) == 0 || run == "":
-		return "", fmt.Errorf("no run is called %q; list them with: embers runs", run)
+	return "", notOneRun(run, matches)
+}
+
+// mentions is the row of lookups/mentions.sql.
+type mentions struct{ FirstAt, LastAt time.Time }
+
+// runsNamed narrows to a window around the runs that a name fits, and returns them.
+func (s *Session) runsNamed(ctx context.Context, run string, span mentions, lookBack time.Duration) ([]namedRun, error) {
+	// A run that only log entries tell of has no mention, and takes the whole lake.
+	var since, until time.Time
+	if !span.FirstAt.IsZero() {
+		since, until = span.FirstAt.Add(-marginBefore), span.LastAt.Add(marginBefore)
+		if lookBack > 0 {
+			since, until = since.Add(-max(lookBack, sizingHistory)), until.Add(sizingHistory)
+		}
+		roughReportStart := s.newestIn(schema.Apps, schema.PlatformRuns).AddDate(0, 0, 1-config.ReportDays)
+		if s.startsAfterAny(since) || s.startsAfterAny(roughReportStart) {
+			if matches, err := s.findInReport(ctx, run, span.FirstAt, lookBack); matches != nil || err != nil {
+				return matches, err
+			}
+		}
+	}
+	s.setWindow(s.widened(since, until))
+	return duck.Collect[namedRun](ctx, s, lookups.SQL("named_runs"), run)
+}
+
+func notOneRun(run string, matches []namedRun) error {
+	const maxListed = 5
+	if len(matches) == 0 || run == "" {
+		return fmt.Errorf("no run is called %q; list them with: embers runs", run)
 	}
 	var listed strings.Builder
 	for _, match := range matches[:min(len(matches), maxListed)] {
 		fmt.Fprintf(&listed, "\n  %s", units.Printable(match.RunID+"  "+match.Label))
 	}
-	return "", fmt.Errorf("%q fits %d runs; name one by its id. The newest are:%s",
-		run, len(matches), listed.String())
+	return fmt.Errorf("%q fits %d runs; name one by its id. The newest are:%s", run, len(matches), listed.String())
 }
 
 // findInReport narrows to the report's window if that serves as well as the run's own, since it is likely to be
-// kept, and returns the run's id. It serves for a run of its last week that has an earlier run of its job there.
+// kept, and returns the one run. It serves for a run of its last week that has an earlier run of its job there.
 // With no history wanted, the run's own window is so small that only a kept one is better.
-func (s *Session) findInReport(ctx context.Context, run string, at time.Time, lookBack time.Duration) (string, error) {
+func (s *Session) findInReport(
+	ctx context.Context, run string, at time.Time, lookBack time.Duration,
+) ([]namedRun, error) {
 	since, err := s.reportStart(ctx)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	s.setWindow(since, time.Time{})
 	if lookBack > 0 && at.Before(since.AddDate(0, 0, config.ReportDays-7)) {
-		return "", nil
+		return nil, nil
 	}
 	if lookBack == 0 && (at.Before(since) || s.kept == nil || len(s.kept.List(s.windowKey())) == 0) {
-		return "", nil
+		return nil, nil
 	}
 	matches, err := duck.Collect[namedRun](ctx, s, lookups.SQL("named_runs"), run)
-	if err != nil || len(matches) != 1 || run == "" || lookBack > 0 && !matches[0].HasEarlier {
-		return "", err
+	if err != nil || len(matches) != 1 || lookBack > 0 && !matches[0].HasEarlier {
+		return nil, err
 	}
-	return matches[0].RunID, nil
+	return matches, nil
 }
 
 // namedRun is a row of lookups/named_runs.sql.
@@ -124,10 +137,14 @@ type namedRun struct {
 	HasEarlier   bool
 }
 
-// latestOf returns the latest run of a cohort, or "".
-func (s *Session) latestOf(ctx context.Context, cohort string) (string, error) {
+// narrowToLatest narrows to the latest run of a cohort and returns its id, or "" if there is no such cohort.
+func (s *Session) narrowToLatest(ctx context.Context, cohort string, lookBack time.Duration) (string, error) {
 	since, _ := s.reportStart(ctx) // with an error, the lookup finds nothing or meets it too
-	return s.findRun(ctx, "latest_of_cohort", cohort, since)
+	latestID, err := s.findRun(ctx, "latest_of_cohort", cohort, since)
+	if latestID == "" || latestID == cohort {
+		return "", err
+	}
+	return s.narrowTo(ctx, latestID, lookBack)
 }
 
 // findRun returns the run that a lookup gives, or "". It tries from a time on, and then the whole lake.

@@ -199,6 +199,7 @@ func (s *Session) make(ctx context.Context, names []string) error {
 	if err != nil {
 		return err
 	}
+	s.announce(ordered)
 	var noting sync.Mutex
 	return ordered.run(stepsAtOnce(s.boundRows()), func(name string) error {
 		form, err := s.create(ctx, name)

@@ -9,6 +9,7 @@ import (
 	"database/sql"
 	"embed"
 	"errors"
+	"io"
 	"maps"
 	"slices"
 	"sync"
@@ -50,6 +51,8 @@ type Options struct {
 	IsAdHoc bool
 	// Version, if set, is opened in place of the newest, so that several sessions agree.
 	Version *Version
+	// Notices, if set, is told before a long wait that the user may not expect.
+	Notices io.Writer
 }
 
 // Session answers queries about one version of a lake, whatever is committed

@@ -2,6 +2,7 @@ package queries
 
 import (
 	"context"
+	"fmt"
 	"runtime"
 	"slices"
 	"time"
@@ -69,6 +70,16 @@ func (s *Session) Widen() { s.setWindow(time.Time{}, s.options.Until) }
 func (s *Session) hasManyRuns(since time.Time) bool {
 	apps, records := s.snapshot.FilesOf(schema.Apps), s.snapshot.FilesOf(schema.PlatformRuns)
 	return max(s.rowsSince(apps, since), s.rowsSince(records, since)) > manyRuns
+}
+
+// announce gives notice, once, that all runs of a large lake are about to be worked out.
+func (s *Session) announce(next steps) {
+	isWhole := s.options.Since.IsZero() && s.options.Until.IsZero()
+	if s.options.Notices != nil && isWhole && s.hasManyRuns(time.Time{}) && slices.Contains(next.names, "run_outlines") {
+		fmt.Fprintln(s.options.Notices, "Reading the whole of a large lake, which can take minutes. "+
+			"A misspelt name leads to this, and so does sql with no --since.")
+		s.options.Notices = nil
+	}
 }
 
 // gainsByThreads says whether one query should use all cores. DuckDB's threads spin while they wait for each other,

@@ -21,10 +21,11 @@ type sharedFlags struct {
 	noCache      bool
 	// isParsed is set once the command line has been accepted.
 	isParsed bool
+	notices  io.Writer
 }
 
 func (s *sharedFlags) queryOptions() queries.Options {
-	return queries.Options{Lake: s.lake, Config: s.config, KeepsResults: !s.noCache}
+	return queries.Options{Lake: s.lake, Config: s.config, KeepsResults: !s.noCache, Notices: s.notices}
 }
 
 func newRootCommand() (*cobra.Command, *sharedFlags) {
@@ -45,6 +46,7 @@ or unreadable; 4 an alert fired; 130 interrupted.`,
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
 			err := cmp.Or(command.ValidateRequiredFlags(), command.ValidateFlagGroups())
 			shared.isParsed = err == nil
+			shared.notices = command.ErrOrStderr()
 			if unread := config.Unread(shared.config); unread != "" {
 				command.PrintErrln("warning:", unread)
 			}
