@@ -257,9 +257,11 @@ func TestAnErrorEndsWhereSparkLogsOn(t *testing.T) {
 	lake := lakeOfWorkloads(t, map[string]workload{
 		"oom-survived": {properties: onBatch(1), stages: oneStage(times(1, evenTask, outOfMemory))},
 	}, map[string]string{
-		"batches.json": failedBatch(2, "refused", "Job failed.") + failedBatch(3, "in-file", "Job failed."),
+		"batches.json": failedBatch(2, "refused", "Job failed.") + failedBatch(3, "in-file", "Job failed.") +
+			failedBatch(4, "python", "Job failed."),
 		"log.json": driverOutput(1, "oom-survived", time.Minute, crash+"\n"+stopped) +
-			driverOutput(2, "refused", time.Minute, refusal+"\nAbstractConnector: Stopped Spark@1\n"+stopped),
+			driverOutput(2, "refused", time.Minute, refusal+"\nAbstractConnector: Stopped Spark@1\n"+stopped) +
+			driverOutput(4, "python", time.Minute, refusal+"\nINFO:py4j.clientserver:Closing down"),
 		"srvls-batch-" + uuidOf(3) + "/driveroutput.000000000": "26/12/01 10:00:00 INFO Main: starting\n" + refusal +
 			"\n26/12/01 10:00:01 INFO Main: closing the connection\n",
 	})
@@ -267,5 +269,6 @@ func TestAnErrorEndsWhereSparkLogsOn(t *testing.T) {
 	const message = "com.vendor.SeatException: no seat\nErrorCode: 17\nAsk the administrator"
 	laketest.Expect(t, session, `
 		select cohort, run_failures.failure_cause, message from run_failures inner join runs using (run_id) order by 1`,
-		"in-file|unknown|"+message, "oom-survived|user_code|KeyError: 'region'", "refused|unknown|"+message)
+		"in-file|unknown|"+message, "oom-survived|user_code|KeyError: 'region'",
+		"python|unknown|"+message, "refused|unknown|"+message)
 }

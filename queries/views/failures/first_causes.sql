@@ -20,7 +20,7 @@ matched as (
         failure_cause in ('executor_lost', 'fetch_failure') as is_symptom,
         failure_cause in ('user_code', 'unknown', 'internal_error') as is_general,
         regexp_matches(error_text,
-            'SparkContext (was|has been) shut ?down|stopped SparkContext|Py4JNetworkError|Py4JError|RejectedExecution'
+            'SparkContext (was|has been) shut ?down|a stopped SparkContext|Py4JNetworkError|Py4JError|RejectedExecution'
         ) as is_after_stop,
     from failure_clues
     left join failure_signatures using (position)

@@ -40,7 +40,7 @@ marked as (
             when regexp_matches(message, '^(\s|Caused by|: |[\w.$]+(Error|Exception)\b|Serialization stack'
                 || '|Driver stacktrace|During handling|The above exception)') then false
             else has_own_level
-                or regexp_matches(message, '^(\d\d[\d/-]+[ T]\d\d:|Exception in thread'
+                or regexp_matches(message, '^(\d\d[\d/-]+[ T]\d\d:|Exception in thread|\[?(INFO|DEBUG)\b'
                     || '|[A-Z][\w$]*(Context|Scheduler|Manager|Backend|Endpoint|Connector|Plugin): )')
                 or epoch_us(logged_at) - lag(epoch_us(logged_at)) over in_order > 2000000
         end as is_opening,
