@@ -33,10 +33,7 @@ func storedRelation(table *schema.Table) catalog.Relation {
 const wholePrefix = "all_"
 
 func wholeRelations() (relations []catalog.Relation) {
-	for _, table := range []*schema.Table{
-		schema.Apps, schema.PlatformRuns, schema.PlanNodes, schema.LogEntries, schema.Billing, schema.DBUUsage,
-		schema.MetricPoints,
-	} {
+	for _, table := range []*schema.Table{schema.Apps, schema.PlatformRuns, schema.PlanNodes} {
 		relation := storedRelation(table)
 		relation.Name, relation.IsPromised = wholePrefix+table.Name, false
 		relation.Doc = "One row per row of " + table.Name + " in all the lake, whatever the window."

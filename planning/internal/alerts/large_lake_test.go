@@ -29,7 +29,7 @@ func TestALargeLakeIsCheckedAsFarBackAsItsAlertsNeed(t *testing.T) {
 		countApps:                         `apps=3`,
 		countApps + ", history: 7d":       `apps=2`,
 		"kind: long_run, limit: 30m":      `later .* took 1 h 0 min; .*`,
-		"kind: quiet_feed, feed: records": `The feed records has nothing newer than 2025-01-02 .*`,
+		"kind: quiet_feed, feed: records": `The feed records has no data in the lake since 2025-01-06\.`,
 	})
 	for _, longer := range []string{countApps + ", history: 30w", "kind: quiet_feed, after: 20w, history: 7d"} {
 		options := optionsFor(t, lake, "2025-06-01", "alerts: [{name: a, "+longer+"}]")
