@@ -84,19 +84,29 @@ func (g *group) prerequisites(ctx context.Context) ([]string, error) {
 			g.members.names = append(g.members.names, name)
 		case s.catalog.IsMacro(name):
 			needed = append(needed, name)
-		default:
+		case isReadByFile(name):
 			g.inputs = append(g.inputs, name)
+		default:
+			g.inputs, needed = append(g.inputs, name), append(needed, name)
 		}
 	}
-	return slices.Concat(needed, g.inputs, g.fingerprinted()), err
+	if slices.Contains(g.inputs, logEntries) {
+		needed = append(needed, "log_streams")
+	}
+	return slices.Concat(needed, g.fingerprinted()), err
 }
+
+// logEntries reach a group only through run_logs, so log_placements is then an input too.
+const logEntries = "log_entries"
+
+// isReadByFile says that a batch binds only its own files of an input, so that a bucket's others are not fetched.
+func isReadByFile(input string) bool { return input == logEntries || hashedTables[input] != nil }
 
 // fingerprinted returns the inputs, with digests in place of those that would take long to read.
 func (g *group) fingerprinted() (names []string) {
 	for _, name := range g.inputs {
 		switch {
-		case hashedTables[name] != nil: // a file never changes
-		case name == "log_entries" && slices.Contains(g.inputs, "log_placements"): // which has their digests
+		case isReadByFile(name): // a file never changes, and log_placements has the digests of log entries
 		case slices.Contains(hashedTables[hashedAppRows], storedTable(name)):
 			names = append(names, "app_digests")
 		default:
@@ -189,8 +199,12 @@ func (g *group) computeBatch(ctx context.Context, batch string, use func(selects
 // narrowed returns an input as it is for the units in a table.
 func (g *group) narrowed(ctx context.Context, input, chosen string) (narrow catalog.Relation, err error) {
 	narrow = catalog.Relation{Name: input, Kind: catalog.Lazy, SQL: "from main." + input}
-	if hashedTables[input] != nil {
-		files, err := duck.Collect[struct{ Unit string }](ctx, g.session.db, "select unit from "+chosen)
+	if isReadByFile(input) {
+		ownFiles := "select unit from query_table($1)"
+		if input == logEntries {
+			ownFiles = lookups.SQL("log_files")
+		}
+		files, err := duck.Collect[struct{ Unit string }](ctx, g.session.db, ownFiles, chosen)
 		if err != nil {
 			return narrow, err
 		}

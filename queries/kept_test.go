@@ -359,3 +359,33 @@ func TestADefinedViewIsComputedOnceForEachOfItsRuns(t *testing.T) {
 		t.Errorf("%q and %q became %q", first, second, both)
 	}
 }
+
+func TestTheNextNightFetchesOnlyTheLogEntriesOfRunsThatItDiagnoses(t *testing.T) {
+	location := buckettest.Start(t, "gs").Upload(t, t.TempDir(), "lake")
+	const query = `select name, message, (select count(newest_at) from feed_times(now()))
+		from run_failures inner join runs using (run_id) order by name`
+	night := func(input string, want ...string) (fetched []string) {
+		newKeeper(t, location).ingest(laketest.Folder(t, map[string]string{"night.json": input}))
+		k := newKeeper(t, location)
+		k.SharesResults = true
+		session := k.open(k.Options)
+		defer session.Close()
+		laketest.Expect(t, session, query, want...)
+		for _, name := range laketest.Lines(t, session, "select distinct file_name from log_streams") {
+			if copies, _ := filepath.Glob(filepath.Join(k.cacheDir, "*", name)); len(copies) > 0 {
+				fetched = append(fetched, name)
+			}
+		}
+		return fetched
+	}
+	first := night(driverOutput(1, "a", time.Minute, traceback+"KeyError: 'a'"), "a|KeyError: 'a'|1")
+	second := night(driverOutput(2, "b", time.Hour, traceback+"KeyError: 'b'"), "a|KeyError: 'a'|1", "b|KeyError: 'b'|1")
+	if len(first) != 1 || len(second) != 1 || first[0] == second[0] {
+		t.Errorf("the first night fetched %q, and the second %q", first, second)
+	}
+	// A late record has its run diagnosed again, from the older file.
+	late := night(failedBatch(1, "a", "Job failed."), "a|KeyError: 'a'|2", "b|KeyError: 'b'|2")
+	if !slices.Equal(late, first) {
+		t.Errorf("a late record fetched %q, not %q", late, first)
+	}
+}
