@@ -62,6 +62,8 @@ func (s *Session) narrowTo(ctx context.Context, run string, lookBack time.Durati
 	switch {
 	case err != nil:
 		return "", err
+	case len(matches) == 1 && run != "" && matches[0].IsGuess:
+		return s.narrowToBetter(ctx, run, matches[0].RunID, lookBack)
 	case len(matches) == 1 && run != "":
 		return matches[0].RunID, nil
 	case !isLikelyCohort:
@@ -133,8 +135,29 @@ func (s *Session) findInReport(
 
 // namedRun is a row of lookups/named_runs.sql.
 type namedRun struct {
-	RunID, Label string
-	HasEarlier   bool
+	RunID, Label        string
+	HasEarlier, IsGuess bool
+}
+
+// narrowToBetter prefers a run or cohort of the report's window that has exactly a name, to a run that it only begins.
+func (s *Session) narrowToBetter(ctx context.Context, name, guessedID string, lookBack time.Duration) (string, error) {
+	since, _ := s.reportStart(ctx) // with an error, the lookups find nothing or meet it too
+	s.setWindow(since, time.Time{})
+	named, err := duck.Collect[namedRun](ctx, s, lookups.SQL("named_runs"), name)
+	if err != nil {
+		return "", err
+	}
+	if len(named) == 1 && !named[0].IsGuess {
+		return named[0].RunID, nil
+	}
+	latest, err := duck.Collect[struct{ RunID string }](ctx, s, lookups.SQL("latest_of_cohort"), name)
+	if err != nil {
+		return "", err
+	}
+	if len(latest) > 0 {
+		guessedID = latest[0].RunID
+	}
+	return s.narrowTo(ctx, guessedID, lookBack)
 }
 
 // narrowToLatest narrows to the latest run of a cohort and returns its id, or "" if there is no such cohort.

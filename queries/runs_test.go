@@ -280,3 +280,23 @@ func TestAnOldRunWithAnUnfinishedLogIsLeftOutOnce(t *testing.T) {
 		t.Errorf("%d runs are outside: %v", outside, err)
 	}
 }
+
+func TestAWholeNameBeatsOneThatItOnlyBegins(t *testing.T) {
+	t.Parallel()
+	const day = 24 * time.Hour
+	k := newKeeper(t, lakeOf(t, map[string]string{
+		"old.json":      batch(1, "old", -90*day, time.Hour, nil),
+		"labelled.json": batch(2, "x1", -9*day, time.Hour, object{"labels": object{"job": "sales"}}),
+		"begun.json":    batch(3, "sales-backfill", 0, time.Hour, nil) + batch(4, "load-all", 0, time.Hour, nil),
+		"log.json":      driverOutput(5, "load", -12*day, "started"),
+	}))
+	k.configure("cohorts: [{label: job}]")
+	for name, want := range map[string]string{"sales": uuidOf(2), "sales-b": uuidOf(3), "load": uuidOf(5), "ol": uuidOf(1)} {
+		session, got, err := queries.OpenRun(t.Context(), k.Options, name, 0)
+		k.must(err)
+		k.must(session.Close())
+		if got != want {
+			t.Errorf("%s gave %s, want %s", name, got, want)
+		}
+	}
+}

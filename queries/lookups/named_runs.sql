@@ -1,5 +1,6 @@
 -- One row per run that $1 names best, newest first: by its id, else by a whole
 -- name, else by a prefix.
+-- is_guess: $1 only begins its name, or is too short a part of its id to be meant as one.
 with aliases as (
     select run_id, run_id as alias, true as is_id from run_facts
     union all
@@ -20,6 +21,7 @@ select
     run_id,
     concat_ws('  ', strftime(started_at, '%Y-%m-%d %H:%M'), name) as label,
     started_at > min(started_at) over (partition by job_key) as has_earlier,
+    (select max(fit) from fits) = 0 and not (starts_with(run_id, $1) and length($1) >= 8) as is_guess,
 from run_facts
 qualify run_id in (select run_id from fits)
 order by started_at desc, run_id
