@@ -177,9 +177,20 @@ func TestAFloodOfStackTracesFitsInMemory(t *testing.T) {
 		"batches.json": failedBatch(1, "flood", "Job failed."), "logs.json": logs.String(),
 	}))
 	session := laketest.Open(t, lake, "memory_limit: 300MB")
-	want := fmt.Sprintf("%s|5000", trace)
-	laketest.Expect(t, session, "select error_text, count(*) from log_errors group by all", want)
-	laketest.Expect(t, session, "select message, count(*) from run_messages group by all", want)
+	laketest.Expect(t, session, "select error_text, count(*) from log_errors group by all", trace+"|200")
+	laketest.Expect(t, session, "select message, count(*) from run_messages group by all", trace+"|5000")
+}
+
+func TestAHugeErrorKeepsItsEnds(t *testing.T) {
+	t.Parallel()
+	crash := uncaught + "java.io.IOException" + strings.Repeat("\n\tat a.B.c(B.java:1)", 5000) +
+		"\nCaused by: java.io.IOException: No space left on device"
+	session := laketest.Open(t, lakeOf(t, map[string]string{
+		"batches.json": failedBatch(1, "deep", "Job failed."),
+		"srvls-batch-" + uuidOf(1) + "/driveroutput.000000000": "26/12/01 00:01:00 INFO Main: starting\n" + crash,
+	}), "")
+	laketest.Expect(t, session,
+		"select len(split(error_text, chr(10))), (select failure_cause from runs) from log_errors", "1000|disk_full")
 }
 
 func TestCausesRestOnEvidence(t *testing.T) {
@@ -244,7 +255,7 @@ func TestTheManualHasEveryCause(t *testing.T) {
 	}
 }
 
-func TestAnErrorEndsWhereSparkLogsOn(t *testing.T) {
+func TestRoutineLinesAreNoPartOfAnError(t *testing.T) {
 	t.Parallel()
 	const (
 		crash   = traceback + "KeyError: 'region'"
@@ -258,10 +269,11 @@ func TestAnErrorEndsWhereSparkLogsOn(t *testing.T) {
 		"oom-survived": {properties: onBatch(1), stages: oneStage(times(1, evenTask, outOfMemory))},
 	}, map[string]string{
 		"batches.json": failedBatch(2, "refused", "Job failed.") + failedBatch(3, "in-file", "Job failed.") +
-			failedBatch(4, "python", "Job failed."),
+			failedBatch(4, "python", "Job failed.") + failedBatch(5, "interrupted", "Job failed."),
 		"log.json": driverOutput(1, "oom-survived", time.Minute, crash+"\n"+stopped) +
 			driverOutput(2, "refused", time.Minute, refusal+"\nAbstractConnector: Stopped Spark@1\n"+stopped) +
-			driverOutput(4, "python", time.Minute, refusal+"\nINFO:py4j.clientserver:Closing down"),
+			driverOutput(4, "python", time.Minute, refusal+"\nINFO:py4j.clientserver:Closing down") +
+			driverOutput(5, "interrupted", time.Minute, traceback+"Client: Connection refused\nKeyError: 'day'"),
 		"srvls-batch-" + uuidOf(3) + "/driveroutput.000000000": "26/12/01 10:00:00 INFO Main: starting\n" + refusal +
 			"\n26/12/01 10:00:01 INFO Main: closing the connection\n",
 	})
@@ -269,6 +281,24 @@ func TestAnErrorEndsWhereSparkLogsOn(t *testing.T) {
 	const message = "com.vendor.SeatException: no seat\nErrorCode: 17\nAsk the administrator"
 	laketest.Expect(t, session, `
 		select cohort, run_failures.failure_cause, message from run_failures inner join runs using (run_id) order by 1`,
-		"in-file|unknown|"+message, "oom-survived|user_code|KeyError: 'region'",
+		"in-file|unknown|"+message, "interrupted|user_code|KeyError: 'day'", "oom-survived|user_code|KeyError: 'region'",
 		"python|unknown|"+message, "refused|unknown|"+message)
+}
+
+func TestATracebackThatAFunctionLoggedFailsNoRun(t *testing.T) {
+	t.Parallel()
+	const (
+		logged     = "2026-12-01 00:01:00,500 - job - ERROR - could not push metrics\n"
+		inFunction = "Traceback (most recent call last):\n  File \"/jobs/main.py\", line 3, in push\n    run()\n"
+	)
+	runs, files := map[string]workload{}, map[string]string{}
+	for i, name := range []string{"caught", "raised", "exited"} {
+		runs[name] = workload{properties: onBatch(i), stages: evenStage}
+		trace := map[string]string{"caught": inFunction, "raised": traceback, "exited": inFunction}[name]
+		files["srvls-batch-"+uuidOf(i)+"/driveroutput.000000000"] = logged + trace + "KeyError: 'x'\n"
+	}
+	files["batches.json"] = failedBatch(2, "exited", "Job failed.")
+	laketest.Expect(t, laketest.Open(t, lakeOfWorkloads(t, runs, files), ""),
+		"select cohort, status, failure_cause from runs order by cohort",
+		"caught|succeeded|NULL", "exited|failed|user_code", "raised|failed|user_code")
 }
