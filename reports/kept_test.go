@@ -1,6 +1,7 @@
 package reports_test
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -47,5 +48,24 @@ func TestKeptMessagesFollowLateEntriesAndNewRuns(t *testing.T) {
 		if kept.files[page] != fresh.files[page] {
 			t.Errorf("%s differs from the page that is made with no cache", page)
 		}
+	}
+}
+
+func TestAFloodOfErrorsKeepsItsEndsAndSaysSo(t *testing.T) {
+	t.Parallel()
+	const notice = "only their first and last 50,000 lines"
+	start := time.Date(2026, 11, 2, 0, 0, 0, 0, time.UTC)
+	var entries strings.Builder
+	for line := range 100_100 {
+		message := cmp.Or(map[int]string{0: "it begins", 50_050: "midway", 100_099: "it ends"}[line], "reset")
+		entries.WriteString(batchEntry("flood", start.Add(time.Duration(line)*time.Millisecond), "ERROR", message))
+	}
+	entries.WriteString(batchEntry("quiet", start, "ERROR", "the table is gone"))
+	lake := laketest.Ingest(t, laketest.Folder(t, map[string]string{"log.json": entries.String()}))
+	report := write(t, reports.Options{Lake: lake}, "")
+	flood, quiet := report.named("runs/flood")[0], report.named("runs/quiet")[0]
+	report.expectText(t, flood, "it begins", "it ends", notice)
+	if strings.Contains(report.files[flood], "midway") || strings.Contains(report.files[quiet], notice) {
+		t.Error("the flood is whole, or the quiet run is said to be cut")
 	}
 }

@@ -18,6 +18,8 @@ func (v runView) logs() view.Section {
 	return view.Section{
 		ID: "logs", Title: "Logs", More: view.Link{Text: "Search the whole log", Href: v.runPartLink("logs", v.run)},
 		Note: "A stack trace counts as an error at any severity. A long one keeps its start and its last cause. " +
+			when(messages.Any("is_cut"), "The errors are so many that only their first and last 50,000 lines "+
+				"are counted here. ") +
 			"For every line in full, use embers logs " + v.run.Text("run_id") + ".",
 		Blocks: view.Blocks(around("first"), around("last"), view.Table{
 			Title: "Warnings and errors, each at its first time", Rows: problems, Total: problems.Total(),

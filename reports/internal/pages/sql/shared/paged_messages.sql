@@ -2,6 +2,7 @@
 -- errors before warnings, and whatever the same process logged around the first error and the last.
 -- near: first or last, if it is around that error.
 -- mark: It is that error.
+-- is_cut: The run's errors have so many lines that only the first and last were read. Otherwise NULL.
 -- computed once
 -- per run: paged
 with marked as (
@@ -16,13 +17,27 @@ with marked as (
 
 -- Most entries are no warning, no error and near none, and joining them all would take most of a report's time.
 -- A page shows eight messages before an error and four after. The rest is room for lines that came twice.
-notable as (
-    select *
+nearby as (
+    select
+        *,
+        bool_or(may_be_error) over (
+            partition by run_id, log_process(component, log_name, executor_id)
+            order by logged_at, insert_id rows between 10 preceding and 18 following
+        ) as is_near_error,
     from marked
-    qualify severity = 'WARNING' or split_id is not null or bool_or(may_be_error) over (
-        partition by run_id, log_process(component, log_name, executor_id)
-        order by logged_at, insert_id rows between 10 preceding and 18 following
-    )
+    qualify severity = 'WARNING' or split_id is not null or is_near_error
+),
+
+-- The lines of a stack trace are joined in memory, so a flood of them loses its middle.
+notable as (
+    select
+        *,
+        count(*) over alike as alike_count,
+        row_number() over (alike order by logged_at, insert_id, log_name, node, executor_id) as alike_number,
+        is_near_error and alike_count > 100000 as is_of_flood,
+    from nearby
+    window alike as (partition by run_id, is_near_error)
+    qualify not is_of_flood or alike_number <= 50000 or alike_number > alike_count - 50000
 ),
 
 messages as (
@@ -78,7 +93,9 @@ problems as (
     ) <= (select max_rows from row_limit) / 3
 )
 
-select * replace (brief_trace(message, if(mark is null, 2000, 6000)) as message)
+select
+    * replace (brief_trace(message, if(mark is null, 2000, 6000)) as message),
+    nullif(run_id in (select run_id from notable where is_of_flood), false) as is_cut,
 from (
     select run_id, position, logged_at, severity, message, origin, near, mark from placed where near is not null
     union all by name
