@@ -157,12 +157,12 @@ func (g *group) keyOf(ctx context.Context, table string) (string, error) {
 
 // computeBatch makes the members for some units, in a schema whose tables have only those units' rows.
 // It gives use a select of each member's rows, with their fingerprints.
-func (g *group) computeBatch(ctx context.Context, batch string, use func(selects map[string]string) error) error {
+func (g *group) computeBatch(ctx context.Context, units string, use func(selects map[string]string) error) error {
 	db, schema := g.session.db, g.name+"_batch"
 	defer func() { _, _ = db.ExecContext(context.WithoutCancel(ctx), "drop schema if exists "+schema+" cascade") }()
 	chosen := schema + ".chosen_units"
 	_, err := db.ExecContext(ctx, fmt.Sprintf(
-		"create schema %s; create table %s as from %s inner join (%s) using (unit)", schema, chosen, g.units, batch))
+		"create schema %s; create table %s as from %s inner join (%s) using (unit)", schema, chosen, g.units, units))
 	if err != nil {
 		return err
 	}

@@ -389,3 +389,20 @@ func TestTheNextNightFetchesOnlyTheLogEntriesOfRunsThatItDiagnoses(t *testing.T)
 		t.Errorf("a late record fetched %q, not %q", late, first)
 	}
 }
+
+func TestRunsWithLongLogsAreComputedApart(t *testing.T) {
+	t.Parallel()
+	long := strings.Repeat("working\n", 20_000)
+	k := newKeeper(t, lakeOf(t, map[string]string{
+		"a.json": driverOutput(1, "a", time.Minute, long), "b.json": driverOutput(2, "b", time.Minute, long),
+		"c.json": driverOutput(3, "c", time.Minute, "done"),
+	}))
+	session := k.open(k.Options)
+	defer session.Close()
+	session.Define("seen_units", "select run_id as unit, started_at as unit_at, run_id from run_facts")
+	session.DefineTable(sqlfile.File{
+		Name: "batch_sizes", Header: []string{"per run: seen"},
+		SQL: "select run_id, count(*) over () as runs from (select distinct run_id from run_logs)",
+	})
+	laketest.Expect(t, session, "select runs from batch_sizes order by run_id", "1", "2", "2")
+}

@@ -74,7 +74,7 @@ func (g *group) update(ctx context.Context, hasInputs bool) error {
 		if len(thin) < maxThinSegments {
 			thin = nil
 		}
-		added, err := g.addSegment(ctx, missing, thin)
+		added, err := g.addSegment(ctx, thin)
 		if err != nil {
 			return err
 		}
@@ -117,27 +117,58 @@ func (g *group) assign(ctx context.Context, files []kept.File) (missing int, _ e
 	return missing, err
 }
 
-// addSegment computes the next of the missing units, and keeps them with the rows of some segments.
-func (g *group) addSegment(ctx context.Context, missing int, merged []segment) (kept.File, error) {
-	next := func(count, skipped int) string {
-		return fmt.Sprintf("from %s where file is null order by day, unit limit %d offset %d", g.homes(), count, skipped)
+// entriesPerUnit is how many log entries take as much room in a batch as a unit does.
+const entriesPerUnit = 250
+
+// batch is the number that the units of one batch share.
+type batch struct{ Batch int }
+
+// planBatches numbers the batches of the next segment, in a table of its units. With no unit at all,
+// an empty batch gives the columns.
+func (g *group) planBatches(ctx context.Context, table string) ([]batch, error) {
+	weights := "select null::varchar as unit, 0 as weight"
+	if slices.Contains(g.inputs, logEntries) {
+		weights = fmt.Sprintf(
+			"select run_id as unit, sum(entry_count) // %d as weight from log_placements group by unit", entriesPerUnit)
 	}
-	count := min(missing, batchesPerSegment*batchUnits)
+	_, err := g.session.db.ExecContext(ctx, fmt.Sprintf(`
+		create or replace table %s as
+		select unit, day, fingerprint, ((sum(greatest(weight, 1)) over (order by day, unit) - 1) // %d)::bigint as batch
+		from %s left join (%s) using (unit)
+		where file is null
+		order by day, unit limit %d`, table, batchUnits, g.homes(), weights, batchesPerSegment*batchUnits))
+	if err != nil {
+		return nil, err
+	}
+	batches, err := duck.Collect[batch](ctx, g.session.db, "select distinct batch from "+table+" order by batch")
+	if len(batches) == 0 {
+		batches = []batch{{}}
+	}
+	return batches, err
+}
+
+// addSegment computes the next of the missing units, and keeps them with the rows of some segments.
+func (g *group) addSegment(ctx context.Context, merged []segment) (kept.File, error) {
+	next := g.name + "_next"
+	batches, err := g.planBatches(ctx, next)
+	if err != nil {
+		return "", err
+	}
 	var names []string
 	for _, thin := range merged {
 		names = append(names, string(thin.File))
 	}
 	spans, err := duck.Collect[days](ctx, g.session.db, fmt.Sprintf(
-		"select %s from ((%s) union all from %s where file in %s)", daysColumns, next(count, 0), g.homes(),
-		duck.List(names)))
+		"select %s from (select day from %s union all select day from %s where file in %s)",
+		daysColumns, next, g.homes(), duck.List(names)))
 	if err != nil {
 		return "", err
 	}
 	store, file := g.session.kept, kept.Named(g.recipe, spans[0].First, spans[0].Last, rand.Text())
-	err = store.Write(ctx, file, func(add kept.Add) (err error) {
-		// With no unit at all, an empty batch gives the columns.
-		for done := 0; err == nil && done < max(count, 1); done += batchUnits {
-			err = g.computeBatch(ctx, next(batchUnits, done), func(selects map[string]string) error {
+	err = store.Write(ctx, file, func(add kept.Add) error {
+		for _, row := range batches {
+			units := fmt.Sprintf("from %s where batch = %d", next, row.Batch)
+			err := g.computeBatch(ctx, units, func(selects map[string]string) error {
 				for name := range selects {
 					for _, thin := range merged {
 						selects[name] += "\nunion all by name " + g.usedRows(name, thin)
@@ -146,8 +177,11 @@ func (g *group) addSegment(ctx context.Context, missing int, merged []segment) (
 				merged = nil
 				return add(selects)
 			})
+			if err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	})
 	if err == nil && len(store.Attach(ctx, file)) == 0 {
 		err = fmt.Errorf("%s is gone", file)

@@ -61,7 +61,7 @@ numbered as (
     window in_order as (partition by run_id, log_name, component, node, executor_id order by line_number)
 ),
 
--- Most messages have one line, and an ordered aggregate is slow by the number of its groups.
+-- Most messages have one line and need no list. An ordered aggregate would hold a buffer for each of the others.
 joined as (
     select
         run_id, log_name, component, node, executor_id, first_line, logged_at, insert_id, severity,
@@ -75,7 +75,11 @@ joined as (
         min(logged_at) as logged_at,
         arg_min(insert_id, line_number) as insert_id,
         arg_max(severity, log_severity_rank(severity)) as severity,
-        string_agg(if(continues and not continues_piece, chr(10), '') || line, '' order by line_number) as message,
+        array_to_string([
+            part.text for part in list_sort(list(
+                {number: line_number, text: if(continues and not continues_piece, chr(10), '') || line}
+            ))
+        ], '') as message,
         count(*) as line_count
     from numbered
     where not is_alone

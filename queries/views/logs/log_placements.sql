@@ -2,6 +2,7 @@
 -- by the id of their job on a cluster. A text log's entries are placed by text_log_runs.
 -- first_at: The source's entries are the run's from this time.
 -- last_at: They are the run's up to this time.
+-- entry_count: At most so many.
 with cluster_jobs as (
     select fact_job_id(platform, settings) as job_id, arg_max(run_id, started_at) as run_id
     from run_outlines
@@ -51,6 +52,7 @@ select
     run_id, stream_key, utc_offset, started_at, ended_at,
     min(first_at) as first_at,
     max(last_at) as last_at,
+    sum(entry_count) as entry_count,
     sum(digest) as digest,
 from placed
 where run_id in (select run_id from run_outlines where is_in_window)

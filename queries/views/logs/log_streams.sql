@@ -4,6 +4,7 @@
 -- first_at: The first entry.
 -- last_at: The last entry.
 -- context_at: When a text log says that Spark started.
+-- entry_count: How many they are.
 -- digest: The sum of the entries' hashes.
 -- per file: summaries
 select
@@ -15,6 +16,7 @@ select
     min(logged_at) as first_at,
     max(logged_at) as last_at,
     min(logged_at) filter (time_basis = 'local' and contains(message, 'Running Spark version')) as context_at,
+    count(*) as entry_count,
     sum(row_hash) as digest,
 from hashed_log_entries as entry
 group by all
