@@ -302,3 +302,14 @@ func TestATracebackThatAFunctionLoggedFailsNoRun(t *testing.T) {
 		"select cohort, status, failure_cause from runs order by cohort",
 		"caught|succeeded|NULL", "exited|failed|user_code", "raised|failed|user_code")
 }
+
+func TestManyWarningsDoNotHideTheErrorAfterThem(t *testing.T) {
+	t.Parallel()
+	log := strings.Repeat("26/12/01 00:01:00 WARN Lookup: it failed\n", 500) +
+		"26/12/01 00:02:00 ERROR Utils: Uncaught exception\njava.lang.OutOfMemoryError: Java heap space\n"
+	session := laketest.Open(t, lakeOf(t, map[string]string{
+		"batches.json": failedBatch(1, "noisy", "Job failed."),
+		"srvls-batch-" + uuidOf(1) + "/driveroutput.000000000": log,
+	}), "")
+	laketest.Expect(t, session, "select failure_cause from runs", "driver_oom")
+}

@@ -60,11 +60,15 @@ func TestAFloodOfErrorsKeepsItsEndsAndSaysSo(t *testing.T) {
 		message := cmp.Or(map[int]string{0: "it begins", 50_050: "midway", 100_099: "it ends"}[line], "reset")
 		entries.WriteString(batchEntry("flood", start.Add(time.Duration(line)*time.Millisecond), "ERROR", message))
 	}
-	entries.WriteString(batchEntry("quiet", start, "ERROR", "the table is gone"))
+	for line := range 100_100 { // as many lines, but few errors
+		severity := cmp.Or(map[int]string{0: "ERROR"}[line%20], "INFO")
+		entries.WriteString(batchEntry("quiet", start.Add(time.Duration(line)*time.Millisecond), severity, "a row"))
+	}
 	lake := laketest.Ingest(t, laketest.Folder(t, map[string]string{"log.json": entries.String()}))
 	report := write(t, reports.Options{Lake: lake}, "")
 	flood, quiet := report.named("runs/flood")[0], report.named("runs/quiet")[0]
 	report.expectText(t, flood, "it begins", "it ends", notice)
+	report.expectText(t, quiet, "5,005")
 	if strings.Contains(report.files[flood], "midway") || strings.Contains(report.files[quiet], notice) {
 		t.Error("the flood is whole, or the quiet run is said to be cut")
 	}

@@ -90,10 +90,9 @@ placed as (
         coalesce(is_fatal, false) as is_fatal,
     from clues
     where error_text <> ''
-    -- A flood of errors repeats itself, so the first of each source are enough.
-    qualify row_number() over (
-        partition by run_id, source, clues.process, coalesce(is_fatal, false) order by failed_at, error_text
-    ) <= 200
+    -- A flood of errors repeats itself, so the first and the last of each source are enough.
+    window alike as (partition by run_id, source, clues.process, coalesce(is_fatal, false))
+    qualify row_number() over (alike order by failed_at, error_text) not between 201 and count(*) over alike - 200
 ),
 
 -- Before Spark 4, a message has its error class and no SQLSTATE.

@@ -1,6 +1,6 @@
 -- One row per error in the logs of a run that failed, or that no platform vouches
 -- for. Logs deliver a stack trace a line at a time; here it is one text again.
--- Of a flood it has the first 200 errors and the last 200 crashes, and of a huge error 500 lines from each end.
+-- Of a flood it has the first and the last 100 errors, as many crashes, and of a huge error 500 lines from each end.
 -- process: driver or executor: whose log it is in.
 -- failed_at: When it was logged.
 -- error_text: Its lines.
@@ -77,10 +77,9 @@ chosen as (
     from numbered
     group by run_id, process, stream, is_routine, error_number
     having bool_or(is_telling)
-    qualify row_number() over (
-        partition by run_id, process, is_crash, is_routine
-        order by if(is_crash, -1, 1) * epoch_us(failed_at), stream, if(is_crash, -1, 1) * error_number
-    ) <= 200
+    window alike as (partition by run_id, process, is_crash, is_routine)
+    qualify row_number() over (alike order by failed_at, stream, error_number)
+        not between 101 and count(*) over alike - 100
 ),
 
 -- An ordered aggregate holds a buffer for each long error, which a flood of them cannot afford, so lists are sorted.

@@ -42,9 +42,10 @@ select
     tops.kind,
     tops.stage_id,
     greatest(tops.output_rows, arg_min(steps.output_rows, steps.node_id)) as output_rows,
-    hash(list_sort(list_distinct(list(hash(steps.step))))) as work_key,
-    hash(list(hash(operators.description) order by steps.node_id)) as cache_key,
-    list_sort(list_distinct(list(steps.table_name))) as table_names,
+    -- Sums and not lists, which cannot spill.
+    hash(sum(distinct hash(steps.step))) as work_key,
+    hash(sum(hash(operators.description))) as cache_key,
+    coalesce(list_sort(list_distinct(list(steps.table_name) filter (steps.table_name is not null))), []) as table_names,
     sum(steps.output_rows) filter (steps.kind in ('scan', 'local_scan'))::bigint as scanned_rows,
     bool_or(steps.is_costly) as is_costly,
     bool_or(steps.kind = 'cache_scan') as reads_cache,

@@ -7,7 +7,8 @@
 -- per run: paged
 with marked as (
     select
-        *,
+        -- A page shows only the ends of a long message.
+        * replace (clipped_trace(coalesce(message, payload), 12000) as message, null::varchar as payload),
         log_severity_rank(severity) >= log_severity_rank('ERROR') or regexp_matches(
             coalesce(message, payload, ''), '^(\s|$)|\n\s|Exception|Error|Traceback'
         ) as may_be_error,
@@ -32,12 +33,11 @@ nearby as (
 notable as (
     select
         *,
-        count(*) over alike as alike_count,
-        row_number() over (alike order by logged_at, insert_id, log_name, node, executor_id) as alike_number,
-        is_near_error and alike_count > 100000 as is_of_flood,
+        sum(may_be_error::int) over run as error_lines,
+        sum(may_be_error::int) over (run order by logged_at, insert_id) as lines_so_far,
     from nearby
-    window alike as (partition by run_id, is_near_error)
-    qualify not is_of_flood or alike_number <= 50000 or alike_number > alike_count - 50000
+    window run as (partition by run_id)
+    qualify not is_near_error or lines_so_far <= 50000 or lines_so_far > error_lines - 50000
 ),
 
 messages as (
@@ -95,7 +95,7 @@ problems as (
 
 select
     * replace (brief_trace(message, if(mark is null, 2000, 6000)) as message),
-    nullif(run_id in (select run_id from notable where is_of_flood), false) as is_cut,
+    nullif(run_id in (select run_id from notable where error_lines > 100000), false) as is_cut,
 from (
     select run_id, position, logged_at, severity, message, origin, near, mark from placed where near is not null
     union all by name
