@@ -1,6 +1,7 @@
 package encode_test
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -14,6 +15,7 @@ import (
 	"unsafe"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/parquet-go/parquet-go"
 
 	"github.com/embers/embers/internal/config"
 	"github.com/embers/embers/internal/duck"
@@ -182,5 +184,24 @@ func TestSortByTimeBreaksTiesByTheRestOfTheKey(t *testing.T) {
 	id, _ := table.Column("insert_id")
 	if got := rows[0].Text(&id) + rows[1].Text(&id) + rows[2].Text(&id); got != "bca" {
 		t.Errorf("got %s, want bca", got)
+	}
+}
+
+func TestLongTextsGetSmallerRowGroups(t *testing.T) {
+	entries, message := make([]schema.LogEntry, 1000), strings.Repeat("x", 100_000)
+	for i := range entries {
+		entries[i].Message = message
+	}
+	table, rows, _ := encode.Rows(entries)
+	var written bytes.Buffer
+	if err := encode.Write(&written, table, rows); err != nil {
+		t.Fatal(err)
+	}
+	file, err := parquet.OpenFile(bytes.NewReader(written.Bytes()), int64(written.Len()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if groups := len(file.RowGroups()); groups < 3 || groups > 4 || file.NumRows() != 1000 {
+		t.Errorf("100 MB in %d rows made %d row groups", file.NumRows(), groups)
 	}
 }

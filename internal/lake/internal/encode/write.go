@@ -17,6 +17,8 @@ import (
 const (
 	// RowGroupRows is small so that reading one application reads little else.
 	RowGroupRows = 16 << 10
+	// rowGroupBytes makes groups of long texts smaller, since a reader holds a whole column of one.
+	rowGroupBytes = 32 << 20
 	// blockRows keeps the rows in the CPU's first cache while each column visits them.
 	blockRows = 32
 	magic     = "PAR1"
@@ -50,7 +52,8 @@ func Write(out io.Writer, table *schema.Table, rows []Row) error {
 	footer, written := layout.footer, int64(0)
 	footer.NumRows, footer.RowGroups = int64(len(rows)), nil
 	e.pending, e.err = append(e.pending[:0], magic...), nil
-	for group := range slices.Chunk(rows, RowGroupRows) {
+	groupRows := min(RowGroupRows, int64(len(rows))*rowGroupBytes/max(Size(table, rows), 1))
+	for group := range slices.Chunk(rows, max(int(groupRows), 1)) {
 		rowGroup := e.encodeGroup(table, layout, group, written)
 		rowGroup.Ordinal = int16(len(footer.RowGroups))
 		footer.RowGroups = append(footer.RowGroups, rowGroup)
