@@ -10,7 +10,7 @@
 -- reads_cache: It reads a cache.
 -- per run
 with depths as (
-    select app_key, execution_id, list(depth order by node_id) as depths
+    select app_key, execution_id, [node[2] for node in list_sort(list([node_id, depth]))] as depths
     from plan_nodes
     semi join plan_steps using (app_key, execution_id)
     group by app_key, execution_id
@@ -33,6 +33,12 @@ tops as (
     select app_key, execution_id, -1, 'result', stage_id, null, len(depths)
     from last_stages
     inner join depths using (app_key, execution_id)
+),
+
+steps as (
+    select plan_steps.* replace (hash(step) as step), hash(plan_operators.description) as description
+    from plan_steps
+    inner join plan_operators using (app_key, execution_id, node_id)
 )
 
 select
@@ -43,15 +49,13 @@ select
     tops.stage_id,
     greatest(tops.output_rows, arg_min(steps.output_rows, steps.node_id)) as output_rows,
     -- Sums and not lists, which cannot spill.
-    hash(sum(distinct hash(steps.step))) as work_key,
-    hash(sum(hash(operators.description))) as cache_key,
+    hash(sum(distinct steps.step)) as work_key,
+    hash(sum(steps.description)) as cache_key,
     coalesce(list_sort(list_distinct(list(steps.table_name) filter (steps.table_name is not null))), []) as table_names,
     sum(steps.output_rows) filter (steps.kind in ('scan', 'local_scan'))::bigint as scanned_rows,
     bool_or(steps.is_costly) as is_costly,
     bool_or(steps.kind = 'cache_scan') as reads_cache,
 from tops
-inner join (
-    plan_steps as steps inner join plan_operators as operators using (app_key, execution_id, node_id)
-) using (app_key, execution_id)
+inner join steps using (app_key, execution_id)
 where steps.node_id > tops.node_id and steps.node_id < tops.end_id
 group by app_key, execution_id, tops.node_id, tops.kind, tops.stage_id, tops.output_rows
