@@ -26,8 +26,8 @@ lines as (
         not is_warning and not is_crash(message) and (
             origin <> 'logging' and log_severity_rank(severity) > log_severity_rank('DEFAULT')
             or regexp_matches(message, '^([\d/-]{8,10}[ T][\d:,.]+ )?\[?(INFO|DEBUG)\b')
-            or origin = 'logging' and regexp_matches(message, '^([A-Z][\w$]*)?(Context|Scheduler|Manager|Backend|Endpoint'
-                || '|Connector|Coordinator|Plugin|Client|Handler|Initializer|Store|Impl|ManagerInfo|UI): ')
+            or origin = 'logging' and regexp_matches(message, '^([A-Z][\w$]*)?(Context|Scheduler|Manager|Backend'
+                || '|Endpoint|Connector|Coordinator|Plugin|Client|Handler|Initializer|Store|Impl|ManagerInfo|UI): ')
         ) as is_routine,
         regexp_matches(message, '(?i)error|exception|fail|lost|killed|exit|insufficient|timed out') as is_telling,
         clipped_trace(message, 40000) as message,
