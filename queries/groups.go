@@ -10,6 +10,7 @@ import (
 	"github.com/embers/embers/internal/duck"
 	"github.com/embers/embers/internal/lake"
 	"github.com/embers/embers/queries/internal/catalog"
+	"github.com/embers/embers/schema"
 )
 
 // A view with the mark "per run: NAME" promises that a run's rows depend only on that run's rows of its inputs. The
@@ -84,23 +85,24 @@ func (g *group) prerequisites(ctx context.Context) ([]string, error) {
 			g.members.names = append(g.members.names, name)
 		case s.catalog.IsMacro(name):
 			needed = append(needed, name)
-		case isReadByFile(name):
-			g.inputs = append(g.inputs, name)
 		default:
-			g.inputs, needed = append(g.inputs, name), append(needed, name)
+			g.inputs = append(g.inputs, name)
 		}
 	}
-	if slices.Contains(g.inputs, logEntries) {
+	needed = append(needed, slices.DeleteFunc(slices.Clone(g.inputs), isReadByFile)...)
+	if g.readsLogs() {
 		needed = append(needed, "log_streams")
 	}
 	return slices.Concat(needed, g.fingerprinted()), err
 }
 
-// logEntries reach a group only through run_logs, so log_placements is then an input too.
-const logEntries = "log_entries"
+// readsLogs says that log entries are an input. They come only through run_logs, so log_placements is then one too.
+func (g *group) readsLogs() bool { return slices.Contains(g.inputs, schema.LogEntries.Name) }
 
 // isReadByFile says that a batch binds only its own files of an input, so that a bucket's others are not fetched.
-func isReadByFile(input string) bool { return input == logEntries || hashedTables[input] != nil }
+func isReadByFile(input string) bool {
+	return input == schema.LogEntries.Name || hashedTables[input] != nil
+}
 
 // fingerprinted returns the inputs, with digests in place of those that would take long to read.
 func (g *group) fingerprinted() (names []string) {
@@ -201,7 +203,7 @@ func (g *group) narrowed(ctx context.Context, input, chosen string) (narrow cata
 	narrow = catalog.Relation{Name: input, Kind: catalog.Lazy, SQL: "from main." + input}
 	if isReadByFile(input) {
 		ownFiles := "select unit from query_table($1)"
-		if input == logEntries {
+		if input == schema.LogEntries.Name {
 			ownFiles = lookups.SQL("log_files")
 		}
 		files, err := duck.Collect[struct{ Unit string }](ctx, g.session.db, ownFiles, chosen)

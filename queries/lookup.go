@@ -150,14 +150,11 @@ func (s *Session) narrowToBetter(ctx context.Context, name, guessedID string, lo
 	if len(named) == 1 && !named[0].IsGuess {
 		return named[0].RunID, nil
 	}
-	latest, err := duck.Collect[struct{ RunID string }](ctx, s, lookups.SQL("latest_of_cohort"), name)
+	latestID, err := s.runInWindow(ctx, "latest_of_cohort", name)
 	if err != nil {
 		return "", err
 	}
-	if len(latest) > 0 {
-		guessedID = latest[0].RunID
-	}
-	return s.narrowTo(ctx, guessedID, lookBack)
+	return s.narrowTo(ctx, cmp.Or(latestID, guessedID), lookBack)
 }
 
 // narrowToLatest narrows to the latest run of a cohort and returns its id, or "" if there is no such cohort.
@@ -174,15 +171,20 @@ func (s *Session) narrowToLatest(ctx context.Context, cohort string, lookBack ti
 func (s *Session) findRun(ctx context.Context, lookup, argument string, from time.Time) (string, error) {
 	for _, since := range []time.Time{from, {}} {
 		s.setWindow(since, time.Time{})
-		found, err := duck.Collect[struct{ RunID string }](ctx, s, lookups.SQL(lookup), argument)
-		if err != nil {
-			return "", err
-		}
-		if len(found) > 0 {
-			return found[0].RunID, nil
+		if runID, err := s.runInWindow(ctx, lookup, argument); runID != "" || err != nil {
+			return runID, err
 		}
 	}
 	return "", nil
+}
+
+// runInWindow returns the run that a lookup gives in the present window, or "".
+func (s *Session) runInWindow(ctx context.Context, lookup, argument string) (string, error) {
+	found, err := duck.Collect[struct{ RunID string }](ctx, s, lookups.SQL(lookup), argument)
+	if err != nil || len(found) == 0 {
+		return "", err
+	}
+	return found[0].RunID, nil
 }
 
 // LastGoodRun returns the id of a run that is named as for [OpenRun], and that of its job's last success before it.

@@ -127,7 +127,7 @@ type batch struct{ Batch int }
 // an empty batch gives the columns.
 func (g *group) planBatches(ctx context.Context, table string) ([]batch, error) {
 	weights := "select null::varchar as unit, 0 as weight"
-	if slices.Contains(g.inputs, logEntries) {
+	if g.readsLogs() {
 		weights = fmt.Sprintf(
 			"select run_id as unit, sum(entry_count) // %d as weight from log_placements group by unit", entriesPerUnit)
 	}
