@@ -14,9 +14,6 @@ import (
 	"github.com/embers/embers/schema"
 )
 
-// usualProperties is room for the Spark properties of most applications.
-const usualProperties = 100
-
 // application is what is known so far of one application attempt.
 type application struct {
 	reader *Reader
@@ -45,13 +42,14 @@ type application struct {
 }
 
 func newApplication(reader *Reader, file *format.File) *application {
+	clear(reader.properties)
 	return &application{
 		reader:       reader,
 		file:         file,
 		taskCPUs:     1,
 		out:          outbox{rowBuffers: &reader.rows},
 		row:          schema.App{SparkVersion: reader.layout.SparkVersion},
-		properties:   make(map[string]string, usualProperties),
+		properties:   reader.properties,
 		profiles:     map[int64]resourceProfile{},
 		executors:    map[string]*executor{},
 		jobs:         map[int64]*job{},
@@ -167,6 +165,7 @@ func (a *application) onEnd(c *jsonscan.Cursor) error {
 }
 
 func (a *application) onEnvironment(c *jsonscan.Cursor) error {
+	const usualProperties = 100
 	pairs := make([][2]string, 0, usualProperties)
 	var system, hadoop rawJSON
 	for key := range c.Object {

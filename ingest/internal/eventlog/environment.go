@@ -32,22 +32,33 @@ func (a *application) noteEnvironment(system, hadoop rawJSON) {
 			a.noteFact(&a.row.Environment, key, match[1])
 		}
 	}
+	a.noteCluster(&a.reader.system, system)
 	// Off YARN, Hadoop's many properties are only its defaults.
-	if !strings.HasPrefix(a.properties["spark.master"], "yarn") {
-		hadoop = nil
+	if strings.HasPrefix(a.properties["spark.master"], "yarn") {
+		a.noteCluster(&a.reader.hadoop, hadoop)
 	}
-	for _, section := range []rawJSON{system, hadoop} {
-		if !bytes.HasPrefix(section, []byte("{")) {
-			continue
-		}
+}
+
+// clusterFacts are what a section of properties says. The logs of one cluster repeat it.
+type clusterFacts struct {
+	section rawJSON
+	pairs   [][2]string
+}
+
+func (a *application) noteCluster(last *clusterFacts, section rawJSON) {
+	if !bytes.Equal(section, last.section) {
+		*last = clusterFacts{section: append(last.section[:0], section...)}
 		c := a.cursorAt(section)
 		for key := range c.Object {
 			if string(key) == "sun.java.command" {
-				a.noteFact(&a.row.Environment, "main_file", mainScript(c.Text()))
+				last.pairs = append(last.pairs, [2]string{"main_file", mainScript(c.Text())})
 			} else if name := among(clusterKeys, key); name != "" {
-				a.noteFact(&a.row.Environment, name, c.Text())
+				last.pairs = append(last.pairs, [2]string{name, c.Text()})
 			}
 		}
+	}
+	for _, pair := range last.pairs {
+		a.noteFact(&a.row.Environment, pair[0], pair[1])
 	}
 }
 

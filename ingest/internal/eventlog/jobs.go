@@ -7,7 +7,7 @@ import (
 
 type job struct {
 	row    schema.Job
-	stages []*stage
+	stages []stageKey
 }
 
 func (a *application) onJobStart(c *jsonscan.Cursor) error {
@@ -26,8 +26,8 @@ func (a *application) onJobStart(c *jsonscan.Cursor) error {
 			for range c.Array {
 				infos = append(infos, a.readStageInfo(c))
 			}
-		case "Properties":
-			a.readJobProperties(c, &row)
+		case "Properties": // each of its stages repeats them
+			a.reader.stageProperties.Learn(c, func() { a.readJobProperties(c, &row) })
 		}
 	}
 	a.reader.stageInfos = infos
@@ -44,15 +44,13 @@ func (a *application) onJobStart(c *jsonscan.Cursor) error {
 		if listed := a.stage(info.key()); listed != nil {
 			a.describeStage(listed, info)
 			listed.runningJobs++
-			started.stages = append(started.stages, listed)
+			started.stages = append(started.stages, info.key())
+			if !listed.row.JobID.Known {
+				listed.assignTo(started)
+			}
 		}
 	}
 	a.jobs[row.JobID] = started
-	for _, listed := range started.stages {
-		if !listed.row.JobID.Known {
-			listed.assignTo(started)
-		}
-	}
 	return nil
 }
 
@@ -104,7 +102,11 @@ func (a *application) onJobEnd(c *jsonscan.Cursor) error {
 	if owner := a.executionOf(ended.row.ExecutionID); owner != nil && ended.row.Status == failed {
 		owner.jobError, owner.hasFailedJob = ended.row.ErrorMessage, true
 	}
-	for _, listed := range ended.stages {
+	for _, key := range ended.stages {
+		listed := a.stages[key]
+		if listed == nil {
+			continue
+		}
 		listed.runningJobs--
 		if listed.runningJobs == 0 && listed.row.Status == "" {
 			listed.row.Status = skipped

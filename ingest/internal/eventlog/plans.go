@@ -27,6 +27,8 @@ type plan struct {
 	allMetrics []planMetric
 	// counted has the accumulators that an earlier node owns.
 	counted map[int64]bool
+	// units lasts from plan to plan.
+	units map[string]map[string]string
 }
 
 func (a *application) addPlan(of *execution) {
@@ -44,27 +46,52 @@ func (a *application) addPlan(of *execution) {
 		node.IsReused = strings.HasPrefix(node.Name, "Reused") ||
 			node.ParentID.Known && tree.nodes[node.ParentID.Value].IsReused ||
 			len(metrics) > 0 && counted[metrics[0].id]
+		reported := metrics[:0]
 		for _, metric := range metrics {
 			if !node.IsReused {
 				counted[metric.id] = true
 			}
 			// An average is summed like any other accumulator, which means nothing.
-			if total, ok := of.metrics[metric.id]; ok && metric.kind != "average" {
-				addPlanMetric(node, metric, total)
+			if _, ok := of.metrics[metric.id]; ok && metric.kind != "average" {
+				reported = append(reported, metric)
 			}
+		}
+		if len(reported) > 0 {
+			node.Metrics, node.MetricUnits = make(map[string]int64, len(reported)), tree.unitsOf(reported)
+		}
+		for _, metric := range reported {
+			addPlanMetric(node, metric, of.metrics[metric.id])
 		}
 	}
 	a.out.planNodes = append(a.out.planNodes, tree.nodes...)
 }
 
+// unitsOf gives operators of one kind the same map, which takes more memory than a row does.
+func (p *plan) unitsOf(metrics []planMetric) map[string]string {
+	const maxKinds, notInText = 256, 0xff
+	key := make([]byte, 0, 512)
+	for _, metric := range metrics {
+		key = append(append(key, metric.name...), notInText)
+		key = append(append(key, metric.kind...), notInText)
+	}
+	units := p.units[string(key)]
+	if units == nil {
+		units = map[string]string{}
+		for _, metric := range metrics {
+			if unit, ok := metricUnits[metric.kind]; ok {
+				units[metric.name] = unit
+			}
+		}
+		if len(p.units) >= maxKinds {
+			clear(p.units)
+		}
+		p.units[string(key)] = units
+	}
+	return units
+}
+
 func addPlanMetric(node *schema.PlanNode, metric planMetric, total accumulator) {
-	if node.Metrics == nil {
-		node.Metrics, node.MetricUnits = map[string]int64{}, map[string]string{}
-	}
 	node.Metrics[metric.name] = total.value
-	if unit, ok := metricUnits[metric.kind]; ok {
-		node.MetricUnits[metric.name] = unit
-	}
 	if metric.name == "number of output rows" {
 		node.OutputRows = schema.Known(total.value)
 	}

@@ -34,8 +34,6 @@ type scratch struct {
 	lines     format.Lines
 	taskStart taskDecoder
 	taskEnd   taskDecoder
-	// summaries are emptied ones, for their memory.
-	summaries []stageSummary
 	rows      rowBuffers
 	// Each memo knows one kind of value that is not stored, or not every time.
 	environments, stageProperties, rdds jsonscan.Memo
@@ -43,16 +41,19 @@ type scratch struct {
 	sparePlan                           rawJSON
 	ranking                             []int64
 	stageInfos                          []stageInfo
+	system, hadoop                      clusterFacts
 	// loneMetrics serve each execution that starts while no other is open.
 	loneMetrics sqlMetrics
+	// properties are lent to each application in turn.
+	properties map[string]string
 	// words saves an allocation for the short texts that every log repeats.
 	words map[string]string
 }
 
 var scratches = sync.Pool{New: func() any {
 	return &scratch{
-		words: map[string]string{}, loneMetrics: sqlMetrics{},
-		plan: plan{counted: map[int64]bool{}},
+		words: map[string]string{}, properties: map[string]string{}, loneMetrics: sqlMetrics{},
+		plan: plan{counted: map[int64]bool{}, units: map[string]map[string]string{}},
 	}
 }}
 

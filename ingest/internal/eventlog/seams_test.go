@@ -44,3 +44,35 @@ func TestAStaleCopyOfARolledPartIsPassedOver(t *testing.T) {
 		t.Error("the copy changed the rows")
 	}
 }
+
+// The reader reuses memory and remembers values from one log to the next.
+func TestALogTakesNothingFromTheOneBefore(t *testing.T) {
+	const log = `{"Event":"SparkListenerLogStart","Spark Version":"3.5.1"}
+{"Event":"SparkListenerEnvironmentUpdate","Spark Properties":{"spark.master":%q,"spark.only.%d":"x"},"Hadoop Properties":%s}
+{"Event":"SparkListenerApplicationStart","App ID":"application_1_%[2]d","Timestamp":1700000000000}
+{"Event":"org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart","executionId":0,"sparkPlanInfo":{"nodeName":"Sort","metrics":[{"name":"time","accumulatorId":1,"metricType":%[4]q}]}}
+{"Event":"org.apache.spark.sql.execution.ui.SparkListenerDriverAccumUpdates","executionId":0,"accumUpdates":[[1,5]]}
+`
+	tests := []struct{ master, hadoop, metricType, wantHost, wantUnit string }{
+		{"yarn", `{"yarn.resourcemanager.hostname":"a-m"}`, "timing", "a-m", "ms"},
+		{"yarn", `{"yarn.resourcemanager.hostname":"a-m"}`, "nsTiming", "a-m", "ns"},
+		{"local", `{"yarn.resourcemanager.hostname":"a-m"}`, "sum", "", ""},
+		{"yarn", `{"yarn.resourcemanager.hostname":"b-m"}`, "timing", "b-m", "ms"},
+		{"yarn", `{}`, "timing", "", "ms"},
+	}
+	var joined []byte
+	for i, test := range tests {
+		joined = fmt.Appendf(joined, log, test.master, i, test.hadoop, test.metricType)
+	}
+	rows := read(t, joined)
+	for i, test := range tests {
+		host := rowsOf[schema.App](rows)[i].Environment["yarn.resourcemanager.hostname"]
+		unit := rowsOf[schema.PlanNode](rows)[i].MetricUnits["time"]
+		if host != test.wantHost || unit != test.wantUnit {
+			t.Errorf("%+v gave the host %q and the unit %q", test, host, unit)
+		}
+	}
+	if properties := rowsOf[schema.Property](rows); len(properties) != 2*len(tests) {
+		t.Errorf("each log has two properties, but they gave %v", properties)
+	}
+}

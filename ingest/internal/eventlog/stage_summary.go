@@ -20,6 +20,16 @@ type stageSummary struct {
 	ended map[int64]uint64
 }
 
+// emptied keeps the memory for another stage.
+func (s *stageSummary) emptied() stageSummary {
+	clear(s.ended)
+	clear(s.byExecutor)
+	return stageSummary{
+		executors: s.executors[:0], samples: s.samples[:0], slowest: s.slowest[:0],
+		byExecutor: s.byExecutor, ended: s.ended,
+	}
+}
+
 func (s *stageSummary) hasEnded(taskID int64) bool { return s.ended[taskID>>6]&(1<<(taskID&63)) != 0 }
 
 func (s *stage) onExecutor(id string) *schema.StageExecutor {

@@ -3,6 +3,7 @@ package eventlog
 import (
 	"cmp"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/embers/embers/ingest/internal/jsonscan"
@@ -17,6 +18,9 @@ type stage struct {
 	stageSummary
 	runningJobs, runningTasks int
 }
+
+// spareStages are closed ones, for their memory.
+var spareStages = sync.Pool{New: func() any { return new(stage) }}
 
 // stageInfo is the object that jobs and both stage events hold.
 type stageInfo struct {
@@ -64,16 +68,14 @@ func (a *application) stage(key stageKey) *stage {
 	if open := a.stages[key]; open != nil || a.closed[key] {
 		return open
 	}
-	opened := &stage{row: schema.Stage{StageID: key.id, Attempt: key.attempt}}
+	opened := spareStages.Get().(*stage)
+	opened.row = schema.Stage{StageID: key.id, Attempt: key.attempt}
 	// No job lists a retry by its attempt.
 	for _, candidate := range a.jobs {
 		isEarlier := !opened.row.JobID.Known || candidate.row.JobID < opened.row.JobID.Value
 		if isEarlier && slices.Contains(candidate.row.StageIDs, key.id) {
 			opened.assignTo(candidate)
 		}
-	}
-	if spare := len(a.reader.summaries) - 1; spare >= 0 {
-		opened.stageSummary, a.reader.summaries = a.reader.summaries[spare], a.reader.summaries[:spare]
 	}
 	a.stages[key] = opened
 	return opened
@@ -213,6 +215,7 @@ func (a *application) closeStageIfDone(s *stage) {
 	}
 }
 
+// closeStage ends the use of the pointer.
 func (a *application) closeStage(s *stage) {
 	key := stageKey{s.row.StageID, s.row.Attempt}
 	delete(a.stages, key)
@@ -221,13 +224,8 @@ func (a *application) closeStage(s *stage) {
 	a.out.stages = append(a.out.stages, s.row)
 	s.summarise(&a.out)
 	a.addQuantiles(s)
-	clear(s.ended)
-	clear(s.byExecutor)
-	a.reader.summaries = append(a.reader.summaries, stageSummary{
-		executors: s.executors[:0], samples: s.samples[:0], slowest: s.slowest[:0],
-		byExecutor: s.byExecutor, ended: s.ended,
-	})
-	s.stageSummary = stageSummary{}
+	*s = stage{stageSummary: s.emptied()}
+	spareStages.Put(s)
 }
 
 // closeStages leaves out the stages that were still waiting: no attempt was made.

@@ -17,9 +17,7 @@ type Memo struct {
 
 // Raw is [Cursor.Raw] for a value that may have been seen before.
 func (m *Memo) Raw(c *Cursor) []byte {
-	if first := c.Peek(); first != '{' && first != '[' {
-		return c.Raw()
-	}
+	c.Peek()
 	rest := c.Rest()
 	for _, value := range m.values {
 		if value != nil && bytes.HasPrefix(rest, value) {
@@ -27,8 +25,17 @@ func (m *Memo) Raw(c *Cursor) []byte {
 			return rest[:len(value)]
 		}
 	}
-	value := c.Raw()
-	if c.err == nil && len(value) >= minMemoBytes && len(value) <= maxMemoBytes {
+	return m.Learn(c, c.Skip)
+}
+
+// Learn remembers the value that read walks over, and returns it.
+func (m *Memo) Learn(c *Cursor, read func()) []byte {
+	c.Peek()
+	start := c.at
+	read()
+	value := c.data[start:c.at]
+	isContainer := len(value) > 0 && (value[0] == '{' || value[0] == '[')
+	if c.err == nil && isContainer && len(value) >= minMemoBytes && len(value) <= maxMemoBytes {
 		m.values[m.next] = append(m.values[m.next][:0], value...)
 		m.next = (m.next + 1) % memoValues
 	}

@@ -46,7 +46,12 @@ func sortedRuns(rows []Row, first, rest []schema.Column) (runs [][]Row) {
 // sortRows packs a leading number or time with each row's position. Plain
 // numbers sort several times faster than rows, which only ties have to visit.
 func sortRows(rows []Row, keys []schema.Column) {
+	const tooFewToPack = 64
 	byKeys := func(a, b Row) int { return compare(a, b, keys) }
+	if len(rows) <= tooFewToPack {
+		slices.SortFunc(rows, byKeys)
+		return
+	}
 	if slices.IsSortedFunc(rows, byKeys) {
 		return
 	}
