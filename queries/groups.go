@@ -50,8 +50,8 @@ func groupName(member catalog.Relation) string { return member.Group + "_per_" +
 // groupOf returns the name of a view's group.
 func (s *Session) groupOf(view catalog.Relation) string {
 	g := &group{session: s, name: groupName(view), unit: view.Unit, units: view.Unit + "_units"}
-	if view.IsDefined {
-		g.units = view.Group + "_units"
+	if ownUnits := view.Group + "_units"; s.catalog.IsTable(ownUnits) {
+		g.units = ownUnits
 	}
 	if s.groups[g.name] == nil {
 		g.recipe = s.recipe(slices.DeleteFunc(s.catalog.Names(), func(name string) bool {

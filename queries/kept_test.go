@@ -406,3 +406,33 @@ func TestRunsWithLongLogsAreComputedApart(t *testing.T) {
 	})
 	laketest.Expect(t, session, "select runs from batch_sizes order by run_id", "1", "2", "2")
 }
+
+func TestTheNextNightKnowsWhatOldPlansReadWithoutFetchingThem(t *testing.T) {
+	location := buckettest.Start(t, "gs").Upload(t, t.TempDir(), "lake")
+	logOf := func(name string, start time.Duration, plan operator) string {
+		stage := work{tasks: times(2, effort{ms: 10_000}), plan: &plan}
+		return workload{stages: []work{stage}, start: start}.log("app-"+name, name)
+	}
+	night := func(files map[string]string, want ...string) (hasFetchedOld bool) {
+		newKeeper(t, location).ingest(laketest.Folder(t, files))
+		k := newKeeper(t, location)
+		k.SharesResults, k.Since = true, midnight
+		session := k.open(k.Options)
+		defer session.Close()
+		laketest.Expect(t, session, "select table_name from unread_tables order by all", want...)
+		old := laketest.Lines(t, session, "select file_name from filed_reads where read_name = 'gs://b/yearly'")
+		copies, _ := filepath.Glob(filepath.Join(k.cacheDir, "*", old[0]))
+		return len(copies) > 0
+	}
+	first := night(map[string]string{
+		"audit": logOf("audit", -200*day, scanning("gs://b/yearly", 1)),
+		"north": logOf("north", 0, writing("gs://b/north", scanning("gs://b/orders", 1))),
+	}, "gs://b/north")
+	second := night(map[string]string{
+		"archive": logOf("archive", day, writing("gs://b/yearly", scanning("gs://b/north", 1))),
+		"south":   logOf("south", day, writing("gs://b/south", scanning("gs://b/orders", 1))),
+	}, "gs://b/south")
+	if !first || second {
+		t.Errorf("the old plans were fetched on the first night: %t, and on the second: %t", first, second)
+	}
+}

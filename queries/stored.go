@@ -33,7 +33,7 @@ func storedRelation(table *schema.Table) catalog.Relation {
 const wholePrefix = "all_"
 
 func wholeRelations() (relations []catalog.Relation) {
-	for _, table := range []*schema.Table{schema.Apps, schema.PlatformRuns, schema.PlanNodes} {
+	for _, table := range []*schema.Table{schema.Apps, schema.PlatformRuns} {
 		relation := storedRelation(table)
 		relation.Name, relation.IsPromised = wholePrefix+table.Name, false
 		relation.Doc = "One row per row of " + table.Name + " in all the lake, whatever the window."
@@ -46,11 +46,9 @@ func isStored(name string) bool { return storedTable(name) != nil || hashedTable
 
 // bind returns a select of a stored relation's rows, in those files that it needs and that are wanted.
 func (s *Session) bind(ctx context.Context, name string, isWanted func(lake.File) bool) (string, error) {
-	isWhole := name == schema.Sources.Name || strings.HasPrefix(name, wholePrefix)
-	isUnneeded := func(file lake.File) bool { return !isWanted(file) || !isWhole && !s.needs(file) }
 	scans := map[*schema.Table]string{}
 	for _, table := range tablesOf(name) {
-		files := slices.DeleteFunc(s.snapshot.FilesOf(table), isUnneeded)
+		files := slices.DeleteFunc(s.filesOf(name, table), func(file lake.File) bool { return !isWanted(file) })
 		paths, err := s.snapshot.LocalPaths(ctx, files)
 		if err != nil {
 			return "", err
@@ -60,6 +58,12 @@ func (s *Session) bind(ctx context.Context, name string, isWanted func(lake.File
 		}
 	}
 	return s.selectStored(name, scans), nil
+}
+
+// filesOf returns the files of a table that a stored relation needs in this window.
+func (s *Session) filesOf(name string, table *schema.Table) []lake.File {
+	isWhole := name == schema.Sources.Name || strings.HasPrefix(name, wholePrefix)
+	return slices.DeleteFunc(s.snapshot.FilesOf(table), func(file lake.File) bool { return !isWhole && !s.needs(file) })
 }
 
 func anyFile(lake.File) bool { return true }
@@ -84,7 +88,10 @@ func (s *Session) selectStored(name string, scans map[*schema.Table]string) stri
 	if table := storedTable(name); table != nil {
 		return rowsOf(table, "*")
 	}
-	columns := map[string]string{hashedAppRows: "app_key, file_name", hashedLogEntries: "*"}[name]
+	columns := "*"
+	if name == hashedAppRows {
+		columns = "app_key, file_name"
+	}
 	var selects []string
 	for _, table := range hashedTables[name] {
 		selects = append(selects, fmt.Sprintf(
@@ -96,40 +103,48 @@ func (s *Session) selectStored(name string, scans map[*schema.Table]string) stri
 }
 
 // These relations have stored rows with their file's name and their hash, for the views that are kept file by file.
-const hashedAppRows, hashedLogEntries = "hashed_app_rows", "hashed_log_entries"
+const (
+	hashedAppRows    = "hashed_app_rows"
+	hashedLogEntries = "hashed_log_entries"
+	hashedPlanNodes  = wholePrefix + "hashed_plan_nodes"
+)
 
 var hashedTables = map[string][]*schema.Table{
 	hashedLogEntries: {schema.LogEntries},
+	hashedPlanNodes:  {schema.PlanNodes},
 	// No view that is kept reads the tasks.
 	hashedAppRows: slices.DeleteFunc(slices.Clone(schema.Tables()), func(table *schema.Table) bool {
 		return !table.PartOfApp && table != schema.Apps || table == schema.Tasks
 	}),
 }
 
-func hashedRelations() []catalog.Relation {
-	apps, entries := storedRelation(schema.Apps), storedRelation(schema.LogEntries)
-	apps.Name, apps.Doc = hashedAppRows, "One row per stored row of an application, but for its tasks."
-	entries.Name = hashedLogEntries
-	relations := []catalog.Relation{apps, entries}
-	for i := range relations {
-		relations[i].IsPromised = false
-		relations[i].ColumnDocs["file_name"], relations[i].ColumnDocs["row_hash"] = "The row's file.", "The row's hash."
+func hashedRelations() (relations []catalog.Relation) {
+	for name, tables := range hashedTables {
+		relation := storedRelation(tables[0])
+		relation.Name, relation.IsPromised = name, false
+		if name == hashedAppRows {
+			relation.Doc = "One row per stored row of an application, but for its tasks."
+		}
+		relation.ColumnDocs["file_name"], relation.ColumnDocs["row_hash"] = "The row's file.", "The row's hash."
+		relations = append(relations, relation)
 	}
 	return relations
 }
 
-func (s *Session) fileUnits() catalog.Relation {
+// fileUnits lists the files that some stored relations are bound to.
+func (s *Session) fileUnits(name string, relations ...string) catalog.Relation {
 	type unit struct {
 		Unit     string    `column:"unit" doc:"The file."`
 		At       time.Time `column:"unit_at" doc:"The newest time in it."`
 		FileName string    `column:"file_name" doc:"The file's name."`
 	}
 	var units []unit
-	for _, file := range s.snapshot.Files {
-		table := storedTable(file.Table)
-		if s.needs(file) && (table == schema.LogEntries || slices.Contains(hashedTables[hashedAppRows], table)) {
-			units = append(units, unit{file.Name, file.MaxAt, file.Name})
+	for _, relation := range relations {
+		for _, table := range tablesOf(relation) {
+			for _, file := range s.filesOf(relation, table) {
+				units = append(units, unit{file.Name, file.MaxAt, file.Name})
+			}
 		}
 	}
-	return catalog.Values("file_units", "One row per file of applications or log entries that was bound.", units)
+	return catalog.Values(name, "One row per file of "+strings.Join(relations, " or ")+".", units)
 }

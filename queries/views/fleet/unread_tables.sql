@@ -5,25 +5,8 @@
 -- write_usd: What they cost.
 -- monthly_usd: The same in a month.
 -- promised
-with scan_names as (
-    select distinct names.name
-    from (select distinct name from all_plan_nodes) as names
-    inner join plan_names on meaning = 'scan' and regexp_matches(names.name, plan_names.name)
-),
-
-scans as (
-    select distinct name, without_ids(description) as description, metadata['Location'] as location
-    from all_plan_nodes
-    semi join scan_names using (name)
-),
-
--- A table may be written by its path and read by its name, or a folder above or below it may be read.
-read_names as (
-    select distinct unnest([
-        table_read(name, description, location),
-        table_read('', '', coalesce(location, description))
-    ]) as read_name
-    from scans
+with read_names as (
+    select read_name from filed_reads
     union
     select table_name from plan_tables where access = 'read'
 ),
@@ -43,6 +26,7 @@ written as (
 select written.*, write_usd / months as monthly_usd
 from written
 cross join window_months
+-- A folder above or below a table may be read.
 anti join read_names
     on starts_with(table_name || '/', read_name || '/') or starts_with(read_name || '/', table_name || '/')
 order by write_usd desc nulls last, table_name, cohort
