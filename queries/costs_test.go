@@ -125,6 +125,7 @@ rates: [{platform: yarn, core_hour: 0.1, gb_hour: 0.01}]`),
 		"prices: [{item: dcu_standard}]":                     "usd must be given",
 		"prices: [{item: dpu_flex, usd: 1, from: 01/02/26}]": `"01/02/26" is no date`,
 		"rates: [{platform: glue}]":                          `platform "glue" is unknown`,
+		"rates: [{core_hour: 1}]":                            "platform is missing",
 		"owners: [{name: '('}]":                              "line 1: error parsing regexp",
 		"discount: []":                                       `unknown key "discount"`,
 	} {

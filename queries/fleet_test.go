@@ -72,6 +72,15 @@ func TestWasteAcrossJobs(t *testing.T) {
 		"typo|bad_query|2|30.0")
 }
 
+func TestAMaskedFolderDoesNotStandForItsParent(t *testing.T) {
+	t.Parallel()
+	plan := writing("gs://b/north", scanning("gs://b/*********(redacted)/orders", 1))
+	log := workload{stages: []work{{tasks: times(2, effort{ms: 10_000}), plan: &plan}}}.log("app-1", "north")
+	session := openSince(t, lakeOf(t, map[string]string{"app-1": log}), midnight)
+	laketest.Expect(t, session, "select table_name from plan_tables where access = 'read'", "gs://b/(redacted)/orders")
+	laketest.Expect(t, session, "select table_name from unread_tables", "gs://b/north")
+}
+
 func TestSavings(t *testing.T) {
 	t.Parallel()
 	files := map[string]string{}

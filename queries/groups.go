@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/embers/embers/internal/duck"
 	"github.com/embers/embers/internal/lake"
@@ -41,8 +42,18 @@ var (
 	errSegmentGone = errors.New("a segment is gone")
 )
 
+// readsGroup reads the plans of all the lake, however small the window.
+const readsGroup = "reads"
+
 func (s *Session) isGrouped(name string) bool {
-	return s.kept != nil && s.catalog[name].Group != "" && s.boundRows() >= fewestGroupedRows
+	group := s.catalog[name].Group
+	if s.kept == nil || group == "" {
+		return false
+	}
+	if group == readsGroup && s.rowsSince(s.snapshot.FilesOf(schema.PlanNodes), time.Time{}) >= fewestGroupedRows {
+		return true
+	}
+	return s.boundRows() >= fewestGroupedRows
 }
 
 func groupName(member catalog.Relation) string { return member.Group + "_per_" + member.Unit }

@@ -84,5 +84,9 @@ func oneOf(key, value string, allowed []string) error {
 	if slices.Contains(allowed, value) {
 		return nil
 	}
-	return fmt.Errorf("config: %s %q is unknown; it must be one of %s", key, value, strings.Join(allowed, ", "))
+	fault := fmt.Sprintf("%q is unknown", value)
+	if value == "" {
+		fault = "is missing"
+	}
+	return fmt.Errorf("config: %s %s; it must be one of %s", key, fault, strings.Join(allowed, ", "))
 }

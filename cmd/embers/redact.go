@@ -25,7 +25,8 @@ stored rows and to alerts that wait to be sent. The sources are not needed.
 
 The old copies in _trash, _staging and this machine's cache are deleted at once, so
 this cannot be undone, and a command that is running on the lake may have to be run
-again. A report keeps its old text until you write it again.`,
+again. A report keeps its old text until you write it again. So do results that were
+exported as Parquet: delete their folder, and export them again with --all.`,
 		Example: `  embers redact && embers report`,
 		Args:    cobra.NoArgs,
 	}

@@ -28,7 +28,7 @@ type Price struct {
 
 // Rate is what the user pays on a platform that has no price list.
 type Rate struct {
-	Platform string  `yaml:"platform" doc:"The only platform where it holds."`
+	Platform string  `yaml:"platform" doc:"The platform where it holds. It is required."`
 	CoreHour float64 `yaml:"core_hour" doc:"Dollars for a core for an hour."`
 	GBHour   float64 `yaml:"gb_hour" doc:"Dollars for a GB of memory for an hour."`
 	From     Day     `yaml:"from" doc:"Its first day."`

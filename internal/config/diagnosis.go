@@ -36,8 +36,8 @@ type Mute struct {
 	Rule   string `yaml:"rule" doc:"The rule to hide."`
 	Cohort string `yaml:"cohort" doc:"The only cohort to hide it for."`
 	RunID  string `yaml:"run_id" doc:"The only run to hide it for."`
-	Reason string `yaml:"reason" doc:"Why it is hidden."`
-	Until  Day    `yaml:"until" doc:"The last day on which it is."`
+	Reason string `yaml:"reason" doc:"Why it is hidden. It is required."`
+	Until  Day    `yaml:"until" doc:"The last day on which it is. It is required."`
 }
 
 // FailureSignature ties a text in a run's errors to a cause and a fix.

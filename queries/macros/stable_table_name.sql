@@ -3,6 +3,8 @@
 create macro stable_table_name(given_name) as non_empty(
     (given_name)
     .replace('`', '')
+    -- A masked secret is no glob, at which a path would end.
+    .regexp_replace('\*+\(redacted\)?', '(redacted)', 'g')
     .regexp_replace('^spark_catalog\.', '')
     .regexp_replace('/([^/]+=|_delta_log|part-\d|\*).*', '')
     .regexp_replace('[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}', '*', 'gi')
