@@ -123,6 +123,7 @@ func (s *Session) start(ctx context.Context) error {
 		return err
 	}
 	s.catalog.Add(slices.Concat(built...)...)
+	s.catalog.Add(s.fileUnits(readsGroup+"_units", hashedPlanNodes))
 	s.setWindow(s.options.Since, s.options.Until)
 	if s.options.KeepsResults {
 		s.kept = s.openKept()

@@ -36,7 +36,6 @@ func (s *Session) setWindow(since, until time.Time) {
 	s.define(scope)
 	s.options.Since, s.options.Until = since, until
 	s.define(s.fileUnits("file_units", hashedAppRows, hashedLogEntries))
-	s.define(s.fileUnits(readsGroup+"_units", hashedPlanNodes))
 	s.db.UseOneThread(!s.gainsByThreads())
 	for name := range s.made {
 		if isStored(name) {
