@@ -1,12 +1,9 @@
 package queries
 
 import (
-	"context"
 	"fmt"
 	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // steps are relations, each after its inputs.
@@ -46,35 +43,46 @@ func inOrder(names []string, isDone func(string) bool, inputsOf func(string) ([]
 
 // run does steps side by side, since DuckDB plans a query on one core, and runs a small one there too.
 // It starts none after an error.
-func (s steps) run(atOnce int, do func(name string) error) error {
-	group, failed := errgroup.WithContext(context.Background())
-	seats, done := make(chan struct{}, atOnce), map[string]chan struct{}{}
-	for _, name := range s.names {
-		done[name] = make(chan struct{})
+func (s steps) run(atOnce int, do func(name string) error) (err error) {
+	type outcome struct {
+		name string
+		err  error
 	}
+	outcomes, waiting, isPending := make(chan outcome), s.longestChainsFirst(), map[string]bool{}
 	for _, name := range s.names {
-		group.Go(func() error {
-			for _, input := range s.inputs[name] {
-				if done[input] != nil {
-					select {
-					case <-done[input]:
-					case <-failed.Done():
-					}
-				}
-			}
-			seats <- struct{}{}
-			defer func() { <-seats }()
-			if failed.Err() != nil {
-				return nil
-			}
-			if err := do(name); err != nil {
-				return fmt.Errorf("compute %s: %w", name, err)
-			}
-			close(done[name])
-			return nil
-		})
+		isPending[name] = true
 	}
-	return group.Wait()
+	isReady := func(name string) bool {
+		return !slices.ContainsFunc(s.inputs[name], func(input string) bool { return isPending[input] })
+	}
+	for running := 0; running > 0 || len(waiting) > 0 && err == nil; {
+		if next := slices.IndexFunc(waiting, isReady); next >= 0 && running < atOnce && err == nil {
+			name := waiting[next]
+			waiting = slices.Delete(waiting, next, next+1)
+			running++
+			go func() { outcomes <- outcome{name, do(name)} }()
+			continue
+		}
+		ended := <-outcomes
+		running--
+		delete(isPending, ended.name)
+		if ended.err != nil && err == nil {
+			err = fmt.Errorf("compute %s: %w", ended.name, ended.err)
+		}
+	}
+	return err
+}
+
+// longestChainsFirst orders the steps by how many must follow them in turn. The others can then fill
+// the cores that such a chain leaves free.
+func (s steps) longestChainsFirst() []string {
+	followers := map[string]int{}
+	for _, name := range slices.Backward(s.names) {
+		for _, input := range s.inputs[name] {
+			followers[input] = max(followers[input], followers[name]+1)
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(s.names), func(a, b string) int { return followers[b] - followers[a] })
 }
 
 // stepsAtOnce leaves a large query all the memory. It keeps all cores busy by itself.

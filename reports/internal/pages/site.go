@@ -82,7 +82,7 @@ func Fleet(
 	defer spool.Close()
 	r.startPlan()
 	r.survey()
-	r.prefetch("across", "cost", "data", "failures", "findings", when(where == "", "capacity"))
+	r.prefetch("across", "chargeback", "cost", "data", "failures", "findings", when(where == "", "capacity"))
 	r.choosePages()
 	r.prefetch("cohort", "run")
 	r.lookBack()

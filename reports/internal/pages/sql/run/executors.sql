@@ -37,7 +37,7 @@ select
         partition by run_id order by executor_id != 'driver', run_ms desc nulls last, app_key, executor_id
     ) as busy_rank,
     count(*) over (partition by run_id) as row_count,
-from executors
+from (select * from executors semi join paged_apps using (app_key))
 full join worked using (app_key, executor_id)
 inner join paged_apps using (app_key)
 qualify busy_rank <= (select max_rows from report_settings)

@@ -40,7 +40,8 @@ nodes as (
         end as reading_ids,
     from paged_queries
     inner join plan_nodes using (app_key, execution_id)
-    left join plan_operators as known using (app_key, execution_id, node_id)
+    left join (select * from plan_operators semi join paged_apps using (app_key)) as known
+        using (app_key, execution_id, node_id)
     cross join timers
     where has_plan
     window in_order as (partition by app_key, execution_id order by node_id)
@@ -57,7 +58,7 @@ placed as (
 ),
 
 stage_times as (
-    select app_key, stage_id, sum(task_ms) as stage_ms from stages semi join nodes using (app_key) group by all
+    select app_key, stage_id, sum(task_ms) as stage_ms from stages semi join paged_apps using (app_key) group by all
 ),
 
 -- A shuffle is written by its first stage and fetched by the others. A timer that ran in several is split as they are.

@@ -11,9 +11,9 @@ select
     report_runs.period,
     report_runs.cost_basis,
     property_lines(findings.fix_properties) as fix_lines,
-    (
-        report_runs.started_at, run_id, coalesce(round(saving_usd, 6), 0), -coalesce(stage_id, -1), stage_attempt,
-        app_key, evidence
-    ) as finding_key,
+    {
+        started_at: report_runs.started_at, run_id: run_id, worth: coalesce(round(saving_usd, 6), 0),
+        earliness: -coalesce(stage_id, -1), stage_attempt: stage_attempt, app_key: app_key, evidence: evidence
+    } as finding_key,
 from findings
 inner join report_runs using (run_id)

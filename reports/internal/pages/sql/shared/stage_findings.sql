@@ -2,6 +2,7 @@
 -- is_worst: It is the stage that the finding names.
 -- saving_ms, saving_usd: The stage's part of the finding's saving, which is finding_ms and finding_usd.
 -- median_ms, longest_ms: Of the time that tasks ran. Of two tasks the median is the shorter, as in the evidence.
+-- computed once
 with claimed as (
     select
         run_id, rule, app_key, stage_id, stage_attempt, operator, explained_by, evidence,
@@ -47,7 +48,7 @@ spreads as (
         max(run_ms) filter (quantile = if(task_count = 2, 0, 0.5)) as median_ms,
         max(read_bytes) as largest_read_bytes,
         max(read_bytes) filter (quantile = if(task_count = 2, 0, 0.5)) as median_read_bytes,
-    from (select * rename (attempt as stage_attempt) from stage_quantiles)
+    from (select * rename (attempt as stage_attempt) from stage_quantiles semi join claimed using (app_key))
     inner join found using (app_key, stage_id, stage_attempt)
     group by all
 )
