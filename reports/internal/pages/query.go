@@ -57,7 +57,7 @@ func (r *report) prefetch(paths ...string) {
 	if r.err != nil || r.isLarge() {
 		return
 	}
-	statements := map[string]string{}
+	statements, lengths := map[string]string{}, map[string]int{}
 	var wanted sqlfile.Folder
 	for _, file := range filesIn(paths...) {
 		name := strings.TrimSuffix(file.Path, ".sql")
@@ -67,14 +67,13 @@ func (r *report) prefetch(paths ...string) {
 		}
 		if _, isKnown := r.results[name]; !isKnown {
 			statements[name] = r.statement(name)
+			lengths[name] = lengthWithViews(file.SQL)
 			wanted = append(wanted, file)
 		}
 	}
 	r.session.Expect(r.ctx, wanted)
 	// The longest go first, so that no core is left with one of them at the end.
-	names := slices.SortedFunc(maps.Keys(statements), func(a, b string) int {
-		return cmp.Compare(len(statements[b]), len(statements[a]))
-	})
+	names := slices.SortedFunc(maps.Keys(lengths), func(a, b string) int { return lengths[b] - lengths[a] })
 	var group errgroup.Group
 	var noting sync.Mutex
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -90,6 +89,17 @@ func (r *report) prefetch(paths ...string) {
 		})
 	}
 	_ = group.Wait()
+}
+
+// lengthWithViews measures a statement, and the shared views that it selects from.
+func lengthWithViews(statement string) int {
+	length := len(statement)
+	for _, file := range filesIn("shared") {
+		if strings.Contains(statement, "from "+file.Name) {
+			length += len(file.SQL)
+		}
+	}
+	return length
 }
 
 // isLarge says that the report should do one thing at a time, since each may need all the memory.

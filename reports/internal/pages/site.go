@@ -92,7 +92,8 @@ func Fleet(
 	for _, topic := range topics {
 		r.pages = append(r.pages, topic.page(r))
 	}
-	r.pages = slices.Concat(r.pages, cohortPages(r), runPages(r))
+	ofRuns := runPages(r) // they take one core, and so suit the work beside them
+	r.pages = slices.Concat(r.pages, cohortPages(r), ofRuns)
 	if settings.ServerURL == "" {
 		r.pages = append(r.pages, openerPage())
 	}
