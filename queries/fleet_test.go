@@ -81,6 +81,22 @@ func TestAMaskedFolderDoesNotStandForItsParent(t *testing.T) {
 	laketest.Expect(t, session, "select table_name from unread_tables", "gs://b/north")
 }
 
+func TestAPathLosesOnlyThePartitionsAtItsEnd(t *testing.T) {
+	t.Parallel()
+	session := laketest.Open(t, laketest.Ingest(t, laketest.Recorded("driver-oom")), "")
+	for path, want := range map[string]string{
+		"gs://b/orders/dt=2026-12-01/hour=3/":          "gs://b/orders",
+		"gs://b/orders/dt=2026-12-01/03/batch_7/x.csv": "gs://b/orders",
+		"gs://b/orders/*/*/part-0001":                  "gs://b/orders",
+		"gs://b/env=prod/orders_v2/dt=2026-12-01":      "gs://b/env=*/orders_v2",
+		"gs://b/env=prod/users/_delta_log/1.json":      "gs://b/env=*/users",
+		"gs://b/*/clicks/*.json":                       "gs://b/*/clicks",
+		"gs://b/env=prod/cut_sho...":                   "gs://b",
+	} {
+		laketest.Expect(t, session, "select stable_table_name('"+path+"')", want)
+	}
+}
+
 func TestSavings(t *testing.T) {
 	t.Parallel()
 	files := map[string]string{}
