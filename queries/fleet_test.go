@@ -81,6 +81,28 @@ func TestAMaskedFolderDoesNotStandForItsParent(t *testing.T) {
 	laketest.Expect(t, session, "select table_name from unread_tables", "gs://b/north")
 }
 
+func TestAScanOfSeveralPathsReadsThemAll(t *testing.T) {
+	t.Parallel()
+	var stages []work
+	add := func(plan operator) { stages = append(stages, work{tasks: times(2, effort{ms: 10_000}), plan: &plan}) }
+	for _, paths := range []string{
+		"gs://b/eu, gs://b/us",
+		"gs://b/in/a/orders, gs://b/in/b/orders, ...",
+		"gs://b/clicks/dt=1, gs://b/clicks/dt=2",
+		"gs://b/one, gs://c/two, ...",
+		"gs://b/days/2026/12/01, gs://b/days/2026/12/02, ...",
+	} {
+		add(scanning(paths, 1))
+	}
+	for _, table := range []string{"gs://b/us", "gs://b/in/z/orders", "gs://c/two", "gs://b/asia"} {
+		add(writing(table, operator{name: "Range"}))
+	}
+	session := openSince(t, lakeOf(t, map[string]string{"app-1": workload{stages: stages}.log("app-1", "job")}), midnight)
+	laketest.Expect(t, session, "select table_name from table_costs where access = 'read' order by execution_id",
+		"gs://b/eu, gs://b/us", "gs://b/in", "gs://b/clicks", "gs://b/one, gs://c/two", "gs://b/days")
+	laketest.Expect(t, session, "select table_name from unread_tables", "gs://b/asia")
+}
+
 func TestAPathLosesOnlyThePartitionsAtItsEnd(t *testing.T) {
 	t.Parallel()
 	session := laketest.Open(t, laketest.Ingest(t, laketest.Recorded("driver-oom")), "")

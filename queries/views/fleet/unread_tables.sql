@@ -6,9 +6,8 @@
 -- monthly_usd: The same in a month.
 -- promised
 with read_names as (
-    select read_name from filed_reads
-    union
-    select table_name from plan_tables where access = 'read'
+    select distinct unnest(string_split(read_name, ', ')) as read_name
+    from (select read_name from filed_reads union select table_name from plan_tables where access = 'read')
 ),
 
 writes as (
