@@ -41,6 +41,12 @@ func stageCases() []ruleCase {
 		metrics := map[string]int64{"number of files read": count, "size of files read": count * size}
 		return planned(operator{name: "Scan parquet", metrics: metrics})
 	}
+	shuffledIntoFiles := func(count int64) workload {
+		metrics := map[string]int64{"number of written files": count, "written output": count * 1000}
+		run := of(times(200, evenTask), operator{name: "Execute InsertIntoHadoopFsRelationCommand", metrics: metrics})
+		run.properties = map[string]string{"spark.sql.adaptive.enabled": "false"}
+		return run
+	}
 	onFour := func(tasks []effort) workload {
 		return workload{executors: 4, stages: oneStage(tasks)}
 	}
@@ -89,6 +95,10 @@ func stageCases() []ruleCase {
 			fires:  of(times(250, effort{ms: 30, overheadMS: 30})),
 			nearly: of(times(250, effort{ms: 90, overheadMS: 10}))},
 		{rule: "small_files", says: "read 5,000 files", fires: files(5000, 1000), nearly: files(5000, 4*mib)},
+		{rule: "small_files", variant: "a file to a partition", says: "spark.sql.adaptive.enabled=true",
+			fires: shuffledIntoFiles(200), nearly: shuffledIntoFiles(99)},
+		{rule: "small_files", variant: "many files to a partition", says: "Repartition before the write",
+			fires: shuffledIntoFiles(4000), nearly: shuffledIntoFiles(99)},
 		{rule: "row_explosion", says: "100 times as many",
 			fires:  planned(emitting("SortMergeJoin", 40e6, exchange(2e5, 90*mib), exchange(2e5, 90*mib))),
 			nearly: planned(emitting("SortMergeJoin", 3.9e6, exchange(2e5, 90*mib), exchange(2e5, 90*mib)))},

@@ -18,28 +18,44 @@ with counted_files as (
         greatest(ceil(size_bytes / (128 << 20)), 1) as needed_files,
     from plan_operators
     where not is_reused and files >= $min_files and size_bytes <= $max_mean_bytes * files
+),
+
+placed as (
+    select
+        counted_files.*,
+        run_id,
+        duration_ms,
+        task_ms,
+        -- Each partition of a shuffle became one file, and Spark was not allowed to merge them.
+        is_write and files <= planned_tasks and planned_tasks = shuffle_partitions
+        and shuffle_read_bytes > read_bytes / 2 and has_adaptive and not is_adaptive and not is_stream as is_unmerged,
+    from counted_files
+    inner join stage_facts using (app_key, stage_id)
+    inner join app_kinds using (app_key, run_id)
+    where stage_attempt = 0
 )
 
 select
     run_id,
     app_key,
     stage_id,
-    stage_attempt,
-    counted_files.execution_id,
-    counted_files.node_id,
-    counted_files.operator,
+    0 as stage_attempt,
+    execution_id,
+    node_id,
+    operator,
     format(
         'Stage {} {} {} of {} each on average, {} in all.',
         stage_id, if(is_write, 'wrote', 'read'), counted(files, 'file'), human_bytes(size_bytes / files),
         human_bytes(size_bytes)
     ) as evidence,
-    format(if(
-        is_write,
-        'Repartition before the write, by its partition columns if it has any: this data fits in {} of up to 128 MiB.',
-        'Compact the source, or have its writer make larger files: this data fits in {} of up to 128 MiB.'
-    ), counted(needed_files, 'file')) as fix,
+    case
+        when is_unmerged then 'Let adaptive execution merge the small shuffle partitions. {change} This data'
+        when is_write then 'Repartition before the write, by its partition columns if it has any: this data'
+        else 'Compact the source, or have its writer make larger files: this data'
+    end || format(' fits in {} of up to 128 MiB.', counted(needed_files, 'file')) as fix,
+    if(is_unmerged, map {
+        'spark.sql.adaptive.enabled': 'true', 'spark.sql.adaptive.coalescePartitions.enabled': 'true'
+    }, null) as fix_properties,
     duration_ms * least(files * if(is_write, $write_file_ms, $read_file_ms) / greatest(task_ms, 1), 1)
     * (1 - needed_files / files) as saving_ms,
-from counted_files
-inner join stage_facts using (app_key, stage_id)
-where stage_attempt = 0
+from placed
