@@ -676,6 +676,13 @@
   pattern: 'has invalid authority|Wrong FS: |URISyntaxException|Can not create a Path from an? (empty|null) string'
   fix: A path is malformed, or names another file system than the one that it is given to. Correct it.
   retry: false
+- name: missing_output_folder
+  cause: user_code
+  any_of:
+    - 'open\([^\n]*[''"][wax][bt+]*[''"][^\n]*\n([ ~^]+\n)?FileNotFoundError'
+    - 'Cannot save file into a non-existent directory'
+  fix: The code writes a local file into a folder that is not there. Create the folder first, or correct the path.
+  retry: false
 - name: missing_path
   cause: missing_input
   any_of:
