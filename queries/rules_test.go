@@ -41,12 +41,19 @@ func stageCases() []ruleCase {
 		metrics := map[string]int64{"number of files read": count, "size of files read": count * size}
 		return planned(operator{name: "Scan parquet", metrics: metrics})
 	}
-	shuffledIntoFiles := func(count int64) workload {
-		metrics := map[string]int64{"number of written files": count, "written output": count * 1000}
-		run := of(times(200, evenTask), operator{name: "Execute InsertIntoHadoopFsRelationCommand", metrics: metrics})
+	written := func(count, folders int64, shuffleOrigin string) workload {
+		shuffle := exchange(1000, mib)
+		shuffle.arguments = "hashpartitioning(k#1, 200), " + shuffleOrigin
+		run := of(times(200, evenTask), operator{
+			name: "Execute InsertIntoHadoopFsRelationCommand", inputs: []operator{shuffle},
+			metrics: map[string]int64{
+				"number of written files": count, "written output": count * 1000, "number of dynamic part": folders,
+			},
+		})
 		run.properties = map[string]string{"spark.sql.adaptive.enabled": "false"}
 		return run
 	}
+	const bySpark, byCode = "ENSURE_REQUIREMENTS", "REPARTITION_BY_NUM"
 	onFour := func(tasks []effort) workload {
 		return workload{executors: 4, stages: oneStage(tasks)}
 	}
@@ -96,9 +103,11 @@ func stageCases() []ruleCase {
 			nearly: of(times(250, effort{ms: 90, overheadMS: 10}))},
 		{rule: "small_files", says: "read 5,000 files", fires: files(5000, 1000), nearly: files(5000, 4*mib)},
 		{rule: "small_files", variant: "a file to a partition", says: "spark.sql.adaptive.enabled=true",
-			fires: shuffledIntoFiles(200), nearly: shuffledIntoFiles(99)},
-		{rule: "small_files", variant: "many files to a partition", says: "Repartition before the write",
-			fires: shuffledIntoFiles(4000), nearly: shuffledIntoFiles(99)},
+			fires: written(200, 0, bySpark), nearly: written(99, 0, bySpark)},
+		{rule: "small_files", variant: "a file to a folder", says: "Repartition before the write",
+			fires: written(200, 200, bySpark), nearly: written(99, 99, bySpark)},
+		{rule: "small_files", variant: "the code's partitions", says: "Repartition before the write",
+			fires: written(200, 0, byCode), nearly: written(99, 0, byCode)},
 		{rule: "row_explosion", says: "100 times as many",
 			fires:  planned(emitting("SortMergeJoin", 40e6, exchange(2e5, 90*mib), exchange(2e5, 90*mib))),
 			nearly: planned(emitting("SortMergeJoin", 3.9e6, exchange(2e5, 90*mib), exchange(2e5, 90*mib)))},

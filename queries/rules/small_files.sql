@@ -15,9 +15,19 @@ with counted_files as (
         kind = 'write' as is_write,
         files,
         size_bytes,
+        coalesce(partitions, 0) > 0 or contains(description, ' buckets, ') as is_split_by_value,
         greatest(ceil(size_bytes / (128 << 20)), 1) as needed_files,
     from plan_operators
     where not is_reused and files >= $min_files and size_bytes <= $max_mean_bytes * files
+),
+
+-- Adaptive execution keeps the partitions of a cache, and those that the code asks for.
+mergeable as (
+    select app_key, execution_id
+    from plan_operators
+    where kind in ('shuffle', 'cache_scan')
+    group by all
+    having bool_and(contains(description, 'ENSURE_REQUIREMENTS'))
 ),
 
 placed as (
@@ -27,9 +37,10 @@ placed as (
         duration_ms,
         task_ms,
         -- Each partition of a shuffle became one file, and Spark was not allowed to merge them.
-        is_write and files <= planned_tasks and planned_tasks = shuffle_partitions
-        and shuffle_read_bytes > read_bytes / 2 and has_adaptive and not is_adaptive and not is_stream as is_unmerged,
+        is_write and not is_split_by_value and files <= planned_tasks and planned_tasks = shuffle_partitions
+        and mergeable.app_key is not null and not is_adaptive and not is_stream as is_unmerged,
     from counted_files
+    left join mergeable using (app_key, execution_id)
     inner join stage_facts using (app_key, stage_id)
     inner join app_kinds using (app_key, run_id)
     where stage_attempt = 0
