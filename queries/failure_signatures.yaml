@@ -679,7 +679,8 @@
 - name: missing_output_folder
   cause: user_code
   any_of:
-    - 'open\([^\n]*[''"][wax][bt+]*[''"][^\n]*\n([ ~^]+\n)?FileNotFoundError'
+    # A line with another call could as well have failed to read.
+    - '\n[^(\n]*\bopen\(([^(),\n]|\([^()\n]*\))+, ?(mode=)?[''"][wax][bt+]*[''"][^(\n]*\n([ ~^]+\n)?FileNotFoundError'
     - 'Cannot save file into a non-existent directory'
   fix: The code writes a local file into a folder that is not there. Create the folder first, or correct the path.
   retry: false

@@ -258,8 +258,8 @@
   fires: "java.lang.IllegalArgumentException: Wrong FS: gs://in/a, expected: hdfs://m"
   nearly: "ValueError: wrong path"
 - signature: missing_output_folder
-  fires: "    with open(path, \"w\") as out:\n         ~~~~^^^^^^^^^^^\nFileNotFoundError: [Errno 2] No such file"
-  nearly: "    with open(path, \"r\") as given:\nFileNotFoundError: [Errno 2] No such file"
+  fires: "in <module>\n    with open(path, \"w\") as out:\n         ~~~~^^^^^^^^^^^\nFileNotFoundError: [Errno 2] No such file"
+  nearly: "in <module>\n    with open(join(root, \"a\")) as given, open(path, \"w\") as out:\nFileNotFoundError: [Errno 2] No such file"
 - signature: missing_path
   fires: "AnalysisException: [PATH_NOT_FOUND] Path does not exist: gs://in/day=1."
   nearly: "AnalysisException: [PATH_ALREADY_EXISTS]"
