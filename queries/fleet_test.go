@@ -87,19 +87,21 @@ func TestAScanOfSeveralPathsReadsThemAll(t *testing.T) {
 	add := func(plan operator) { stages = append(stages, work{tasks: times(2, effort{ms: 10_000}), plan: &plan}) }
 	for _, paths := range []string{
 		"gs://b/eu, gs://b/us",
-		"gs://b/in/a/orders, gs://b/in/b/orders, ...",
+		"gs://b/in/a/eu, gs://b/in/b/eu, gs://b/in/a/us, ...",
+		"gs://b/drop/a.csv, gs://b/drop/b.csv",
 		"gs://b/clicks/dt=1, gs://b/clicks/dt=2",
 		"gs://b/one, gs://c/two, ...",
 		"gs://b/days/2026/12/01, gs://b/days/2026/12/02, ...",
 	} {
 		add(scanning(paths, 1))
 	}
-	for _, table := range []string{"gs://b/us", "gs://b/in/z/orders", "gs://c/two", "gs://b/asia"} {
+	for _, table := range []string{"gs://b/us, Append, `shop`.`us`", "gs://b/in/z/eu", "gs://c/two", "gs://b/asia"} {
 		add(writing(table, operator{name: "Range"}))
 	}
 	session := openSince(t, lakeOf(t, map[string]string{"app-1": workload{stages: stages}.log("app-1", "job")}), midnight)
 	laketest.Expect(t, session, "select table_name from table_costs where access = 'read' order by execution_id",
-		"gs://b/eu, gs://b/us", "gs://b/in", "gs://b/clicks", "gs://b/one, gs://c/two", "gs://b/days")
+		"gs://b/eu, gs://b/us", "gs://b/in", "gs://b/drop", "gs://b/clicks", "gs://b/one, gs://c/two",
+		"gs://b/days")
 	laketest.Expect(t, session, "select table_name from unread_tables", "gs://b/asia")
 }
 

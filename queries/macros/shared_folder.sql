@@ -1,6 +1,6 @@
--- The deepest folder that is, or holds, both paths. NULL if they are in different buckets or file systems.
-create macro shared_folder(one_path, other_path) as [
-    folder for folder in [left(one_path, size) for size in generate_series(length(one_path))]
+-- The deepest folder that is, or holds, each of the paths. NULL if they are in different buckets or file systems.
+create macro shared_folder(paths) as [
+    folder for folder in [left(paths[1], size) for size in generate_series(length(paths[1]))]
     if regexp_matches(folder, '^\w+:/+[^/]')
-    and starts_with(one_path || '/', folder || '/') and starts_with(other_path || '/', folder || '/')
+    and list_bool_and([starts_with(other || '/', folder || '/') for other in paths])
 ][-1]

@@ -5,9 +5,17 @@
 -- write_usd: What they cost.
 -- monthly_usd: The same in a month.
 -- promised
-with read_names as (
-    select distinct unnest(string_split(read_name, ', ')) as read_name
-    from (select read_name from filed_reads union select table_name from plan_tables where access = 'read')
+with scanned as (
+    select distinct unnest(string_split(read_name, ', ')) as read_name from filed_reads
+),
+
+-- A table with a name may be read by its path.
+read_names as (
+    select read_name from scanned
+    union
+    select target
+    from (select distinct target, path from plan_targets where target <> path) as named
+    semi join scanned on starts_with(path || '/', read_name || '/')
 ),
 
 writes as (
