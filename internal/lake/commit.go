@@ -88,8 +88,8 @@ func (l *Lake) tryCommit(ctx context.Context, plan func(*Snapshot) (change, erro
 	return planned, false, l.settle(ctx, snapshot.Commits+1, next)
 }
 
-// checkStaged keeps a writer that slept for a day from committing files that
-// were cleared away meanwhile.
+// checkStaged waits until the files are durable. It keeps a writer that slept for a day
+// from committing files that were cleared away meanwhile.
 func (l *Lake) checkStaged(ctx context.Context, files []File) error {
 	if err := l.awaitPublished(files); err != nil {
 		return err

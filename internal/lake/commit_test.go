@@ -3,6 +3,7 @@ package lake
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"slices"
@@ -77,6 +78,18 @@ func TestFilesClearedFromStagingAreNotCommitted(t *testing.T) {
 	tasks := slices.IndexFunc(writer.staged, func(file stagedFile) bool { return file.Table == "tasks" })
 	check(t, lake.store.remove(t.Context(), writer.staged[tasks].stagedPath()))
 	expectError(t, writer.Commit(t.Context()), "was removed before its commit")
+	expectRows(t, lake)
+}
+
+// unsyncedStore cannot make a file durable.
+type unsyncedStore struct{ store }
+
+func (unsyncedStore) awaitPublished(string) error { return errors.New("the disk failed") }
+
+func TestFilesThatAreNotDurableAreNotCommitted(t *testing.T) {
+	lake := open(t, t.TempDir())
+	lake.store = unsyncedStore{lake.store}
+	expectError(t, write(t.Context(), lake, app{1, 5, true}), "the disk failed")
 	expectRows(t, lake)
 }
 

@@ -52,7 +52,7 @@ func (f folder) open(_ context.Context, name string) (io.ReadCloser, error) {
 }
 
 // claim links a finished file to its name, since a link fails if the name exists.
-func (f folder) claim(ctx context.Context, name string, data []byte) error {
+func (f folder) claim(_ context.Context, name string, data []byte) error {
 	draft := path.Join(stagingDir, rand.Text()+".tmp")
 	draftPath, err := f.draftPath(draft)
 	if err != nil {
@@ -63,7 +63,7 @@ func (f folder) claim(ctx context.Context, name string, data []byte) error {
 		return err
 	}
 	// Syncing the staging folder makes the names of all staged files durable.
-	if err := errors.Join(f.publish(ctx, draft), f.sync(stagingDir)); err != nil {
+	if err := errors.Join(f.sync(draft), f.sync(stagingDir)); err != nil {
 		return err
 	}
 	target, err := f.draftPath(name)
@@ -80,9 +80,10 @@ func (f folder) draftPath(name string) (string, error) {
 	return f.path(name), os.MkdirAll(filepath.Dir(f.path(name)), 0o777)
 }
 
-func (f folder) publish(_ context.Context, name string) error { return f.sync(name) }
+// publish leaves the wait for the disk to awaitPublished, where a commit's files share it.
+func (folder) publish(context.Context, string) error { return nil }
 
-func (f folder) awaitPublished(string) error { return nil }
+func (f folder) awaitPublished(name string) error { return unlessAbsent(f.sync(name)) }
 
 func (f folder) sync(name string) error {
 	file, err := os.Open(f.path(name))

@@ -21,7 +21,7 @@ type remote struct {
 	cache  *cache.Cache
 	// seats has a place for each upload under way.
 	seats chan struct{}
-	// uploads has, by name, a function that waits for the upload and returns its error.
+	// uploads has, by base name, a function that waits for the upload and returns its error.
 	uploads sync.Map
 }
 
@@ -75,19 +75,22 @@ func (r *remote) publish(ctx context.Context, name string) error {
 			return r.bucket.Upload(ctx, name, localPath)
 		})
 	})
-	r.uploads.Store(name, upload)
+	r.uploads.Store(path.Base(name), upload)
 	go upload() //nolint:errcheck // awaitPublished gets the error
 	return nil
 }
 
 func (r *remote) awaitPublished(name string) error {
-	if upload, ok := r.uploads.Load(name); ok {
+	if upload, ok := r.uploads.Load(path.Base(name)); ok {
 		return upload.(func() error)()
 	}
 	return nil
 }
 
 func (r *remote) localPath(ctx context.Context, name, checksum string) (string, error) {
+	if err := r.awaitPublished(name); err != nil {
+		return "", err
+	}
 	localPath, err := r.cache.Get(ctx, path.Base(name), checksum, func() (io.ReadCloser, error) {
 		return r.bucket.Read(ctx, name)
 	})

@@ -76,9 +76,6 @@ func (s *Snapshot) LocalPaths(ctx context.Context, files []File) ([]string, erro
 }
 
 func (l *Lake) localPaths(ctx context.Context, files []File) ([]string, error) {
-	if err := l.awaitPublished(files); err != nil {
-		return nil, err
-	}
 	paths := make([]string, len(files))
 	return paths, sideBySide(files, func(i int, file File) error {
 		return l.follow(file, func(name string) (err error) {

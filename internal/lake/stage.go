@@ -75,10 +75,7 @@ func (f *File) describe(table *schema.Table, rows []encode.Row) {
 }
 
 func (l *Lake) awaitPublished(files []File) error {
-	for _, file := range files {
-		if err := l.store.awaitPublished(file.stagedPath()); err != nil {
-			return err
-		}
-	}
-	return nil
+	return sideBySide(files, func(_ int, file File) error {
+		return l.store.awaitPublished(file.stagedPath())
+	})
 }
