@@ -3,6 +3,8 @@ package queries
 import (
 	"context"
 
+	"github.com/embers/embers/internal/sqlfile"
+	"github.com/embers/embers/queries/internal/catalog"
 	"github.com/embers/embers/queries/internal/statement"
 )
 
@@ -40,3 +42,35 @@ func (s *Session) SkimmedAndParsed(ctx context.Context) (map[string][2][]string,
 	}
 	return both, nil
 }
+
+// MarkedViews lists the views that need a line in empty_views.txt.
+func MarkedViews() (names []string) {
+	for _, file := range sqlfile.MustLoad(sqlFiles, ".") {
+		if _, isMarked := file.CutMark(emptyMark); isMarked {
+			names = append(names, file.Name)
+		}
+	}
+	return names
+}
+
+// TakeNoShortcuts has the session compute every view, also one that is known to be empty.
+func (s *Session) TakeNoShortcuts() {
+	for name, relation := range s.catalog {
+		relation.Shortcut = catalog.Shortcut{}
+		s.catalog[name] = relation
+	}
+}
+
+// Probes has the probe of each view or rule that has a shortcut, which is "" where the lake's files decide.
+func (s *Session) Probes() map[string]string {
+	probes := map[string]string{}
+	for name, relation := range s.catalog {
+		if relation.Shortcut.Empty != "" {
+			probes[name] = relation.Shortcut.Probe
+		}
+	}
+	return probes
+}
+
+// HasMade says whether a relation has been needed so far.
+func (s *Session) HasMade(name string) bool { return s.made[name] != "" }

@@ -179,8 +179,9 @@ func (g *group) computeBatch(ctx context.Context, units string, use func(selects
 	if err != nil {
 		return err
 	}
-	all := steps{slices.Concat(g.inputs, g.members.names), g.members.inputs}
-	err = all.run(stepsAtOnce(0), func(name string) (err error) {
+	names := slices.Concat(g.inputs, g.members.names)
+	all := steps{names: names, inputs: g.members.inputs, goals: names}
+	err = all.run(stepsAtOnce(0), func(name string, _ bool) (err error) {
 		relation := g.session.catalog[name]
 		if slices.Contains(g.inputs, name) {
 			relation, err = g.narrowed(ctx, name, chosen)

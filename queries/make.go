@@ -14,6 +14,7 @@ import (
 	"github.com/embers/embers/queries/internal/catalog"
 	"github.com/embers/embers/queries/internal/kept"
 	"github.com/embers/embers/queries/internal/statement"
+	"github.com/embers/embers/schema"
 )
 
 // form is what a relation is in DuckDB.
@@ -200,9 +201,14 @@ func (s *Session) make(ctx context.Context, names []string) error {
 		return err
 	}
 	s.announce(ordered)
+	ordered.shortcuts = s.shortcuts(ordered.names)
 	var noting sync.Mutex
-	return ordered.run(stepsAtOnce(s.boundRows()), func(name string) error {
-		form, err := s.create(ctx, name)
+	return ordered.run(stepsAtOnce(s.boundRows()), func(name string, isShortcut bool) error {
+		create := s.create
+		if isShortcut {
+			create = s.createEmpty
+		}
+		form, err := create(ctx, name)
 		if err == nil {
 			noting.Lock()
 			defer noting.Unlock()
@@ -228,6 +234,9 @@ func (s *Session) create(ctx context.Context, name string) (_ form, err error) {
 		relation.Kind, relation.SQL = catalog.Lazy, s.groups[groupName(relation)].rowsOf(name)
 	case isStored(name):
 		relation.SQL, err = s.bind(ctx, name, anyFile)
+		if table := storedTable(name); s.isBrief() && table != nil && table != schema.Tasks && s.HasRows(name) {
+			relation.Kind = catalog.Computed // so that its files are opened once, and not by each reader
+		}
 	}
 	if err == nil {
 		statement, args := relation.CreateQuickly()

@@ -49,6 +49,8 @@ type Options struct {
 	SharesResults bool
 	// IsAdHoc raises the default memory limit, since a user's query may have a median or a list, which cannot spill.
 	IsAdHoc bool
+	// IsThrowaway says that the lake was made for one question. A small one is then planned with less care.
+	IsThrowaway bool
 	// Version, if set, is opened in place of the newest, so that several sessions agree.
 	Version *Version
 	// Notices, if set, is told before a long wait that the user may not expect.
@@ -125,11 +127,17 @@ func (s *Session) start(ctx context.Context) error {
 	s.catalog.Add(slices.Concat(built...)...)
 	s.catalog.Add(s.fileUnits(readsGroup+"_units", hashedPlanNodes))
 	s.setWindow(s.options.Since, s.options.Until)
+	if s.isBrief() {
+		s.db.PlanQuickly(ctx)
+	}
 	if s.options.KeepsResults {
 		s.kept = s.openKept()
 	}
 	return nil
 }
+
+// isBrief says that the session is not worth the work that makes many or large queries fast.
+func (s *Session) isBrief() bool { return s.options.IsThrowaway && s.snapshot != nil && s.isSmall() }
 
 // fixedRelations are those that no setting changes.
 var fixedRelations = sync.OnceValue(func() catalog.Catalog {
@@ -139,7 +147,10 @@ var fixedRelations = sync.OnceValue(func() catalog.Catalog {
 	}
 	all.Add(slices.Concat(wholeRelations(), hashedRelations())...)
 	for _, file := range sqlfile.MustLoad(sqlFiles, ".") {
-		all.Add(catalog.FromFile(file))
+		sources, _ := file.CutMark(emptyMark)
+		relation := catalog.FromFile(file)
+		relation.Shortcut = shortcutOf(file.SQL, sources, emptyFormOf(file.Name))
+		all.Add(relation)
 	}
 	return all
 })
@@ -152,7 +163,11 @@ func (s *Session) Close() error {
 		s.kept.cache.Close()
 	}
 	lastLarge.CompareAndSwap(s, nil)
-	if s.db != nil {
+	switch {
+	case s.db == nil:
+	case s.isBrief():
+		err = s.db.CloseSoon()
+	default:
 		err = s.db.Close()
 	}
 	if s.lake != nil {

@@ -38,6 +38,8 @@ type rule struct {
 	needs []string
 	// unit is run if it judges a run by that run's rows alone.
 	unit string
+	// emptyWithout names the sources without whose rows it has none.
+	emptyWithout []string
 	// overrides are the thresholds that the config sets.
 	overrides map[string]string
 }
@@ -84,6 +86,7 @@ func (s *ruleSet) add(files sqlfile.Folder, areCustom bool) error {
 		// A user's rule can read any view, also one that is computed from its group.
 		if unit, _ := catalog.CutUnit(&added.File); !areCustom {
 			added.unit = unit
+			added.emptyWithout, _ = added.CutMark(emptyMark)
 		}
 		*s = append(*s, added)
 	}

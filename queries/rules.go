@@ -62,7 +62,8 @@ func claimRelations(set ruleSet) ([]catalog.Relation, error) {
 		name := "claims_of_" + rule.Name
 		relations = append(relations, catalog.Relation{
 			Name: name, SQL: fmt.Sprintf(claimSQL, query), Unit: rule.unit, IsCustom: rule.isCustom,
-			Doc: "One row per claim of the rule " + rule.Name + ", before it is weighed against others; see findings.",
+			Shortcut: shortcutOf(query, rule.emptyWithout, "from claim_columns"),
+			Doc:      "One row per claim of the rule " + rule.Name + ", before it is weighed against others; see findings.",
 		})
 		isPerRun := rule.unit != ""
 		selects[isPerRun] = append(selects[isPerRun], "select "+duck.Quote(rule.Name)+" as rule, * from "+name)

@@ -1,7 +1,9 @@
 package queries
 
 import (
+	"errors"
 	"fmt"
+	"maps"
 	"runtime"
 	"slices"
 )
@@ -10,13 +12,17 @@ import (
 type steps struct {
 	names  []string
 	inputs map[string][]string
+	// goals are the steps that were asked for.
+	goals []string
+	// shortcuts has the steps that are first tried with fewer inputs, and those inputs.
+	shortcuts map[string][]string
 }
 
 func isNever(string) bool { return false }
 
 // inOrder returns the named relations and all that they need, but for those that are done.
 func inOrder(names []string, isDone func(string) bool, inputsOf func(string) ([]string, error)) (steps, error) {
-	ordered := steps{inputs: map[string][]string{}}
+	ordered := steps{inputs: map[string][]string{}, goals: names}
 	var visit func(names, readers []string) error
 	visit = func(names, readers []string) error {
 		for _, name := range names {
@@ -41,36 +47,65 @@ func inOrder(names []string, isDone func(string) bool, inputsOf func(string) ([]
 	return ordered, err
 }
 
+// errNoShortcut is how a step asks for the rest of its inputs.
+var errNoShortcut = errors.New("the shortcut leads nowhere")
+
 // run does steps side by side, since DuckDB plans a query on one core, and runs a small one there too.
-// It starts none after an error.
-func (s steps) run(atOnce int, do func(name string) error) (err error) {
+// It leaves out those that only a shortcut's step would have read, and starts none after an error.
+func (s steps) run(atOnce int, do func(name string, isShortcut bool) error) (err error) {
 	type outcome struct {
 		name string
 		err  error
 	}
-	outcomes, waiting, isPending := make(chan outcome), s.longestChainsFirst(), map[string]bool{}
+	outcomes, waiting, shortcuts := make(chan outcome), s.longestChainsFirst(), maps.Clone(s.shortcuts)
+	needs := func(name string) []string {
+		if fewer, hasShortcut := shortcuts[name]; hasShortcut {
+			return fewer
+		}
+		return s.inputs[name]
+	}
+	isWanted, isPending := map[string]bool{}, map[string]bool{}
 	for _, name := range s.names {
 		isPending[name] = true
 	}
-	isReady := func(name string) bool {
-		return !slices.ContainsFunc(s.inputs[name], func(input string) bool { return isPending[input] })
+	var want func(names []string)
+	want = func(names []string) {
+		for _, name := range names {
+			if isPending[name] && !isWanted[name] {
+				isWanted[name] = true
+				want(needs(name))
+			}
+		}
 	}
-	for running := 0; running > 0 || len(waiting) > 0 && err == nil; {
+	want(s.goals)
+	isReady := func(name string) bool {
+		return isWanted[name] && !slices.ContainsFunc(needs(name), func(input string) bool { return isPending[input] })
+	}
+	for running := 0; ; {
 		if next := slices.IndexFunc(waiting, isReady); next >= 0 && running < atOnce && err == nil {
 			name := waiting[next]
+			_, isShortcut := shortcuts[name]
 			waiting = slices.Delete(waiting, next, next+1)
 			running++
-			go func() { outcomes <- outcome{name, do(name)} }()
+			go func() { outcomes <- outcome{name, do(name, isShortcut)} }()
 			continue
+		}
+		if running == 0 {
+			return err
 		}
 		ended := <-outcomes
 		running--
-		delete(isPending, ended.name)
-		if ended.err != nil && err == nil {
+		switch {
+		case errors.Is(ended.err, errNoShortcut):
+			delete(shortcuts, ended.name)
+			want(needs(ended.name))
+			waiting = slices.Insert(waiting, 0, ended.name)
+		case ended.err != nil && err == nil:
 			err = fmt.Errorf("compute %s: %w", ended.name, ended.err)
+		default:
+			delete(isPending, ended.name)
 		}
 	}
-	return err
 }
 
 // longestChainsFirst orders the steps by how many must follow them in turn. The others can then fill

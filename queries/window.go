@@ -38,7 +38,7 @@ func (s *Session) setWindow(since, until time.Time) {
 	s.define(s.fileUnits("file_units", hashedAppRows, hashedLogEntries))
 	s.db.UseOneThread(!s.gainsByThreads())
 	for name := range s.made {
-		if isStored(name) {
+		if isStored(name) || s.catalog[name].Shortcut.Stored != nil {
 			s.forget(name)
 		}
 	}

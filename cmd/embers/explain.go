@@ -47,7 +47,9 @@ only to choose among several.`,
 				return err
 			}
 		}
-		explanation, err := advice.Explain(command.Context(), flags.queryOptions(), run)
+		options := flags.queryOptions()
+		options.IsThrowaway = len(from) > 0
+		explanation, err := advice.Explain(command.Context(), options, run)
 		if err == nil {
 			err = printAdvice(command, format, explanation)
 		}

@@ -59,6 +59,18 @@ func Open(ctx context.Context, settings config.Engine) (*DB, error) {
 // Close ends the database and removes what it spilled.
 func (db *DB) Close() error { return errors.Join(db.DB.Close(), db.spill.Close()) }
 
+// CloseSoon is [DB.Close] with no wait for the memory to be freed, which a program that ends has no use for.
+func (db *DB) CloseSoon() error {
+	go func() { _ = db.DB.Close() }()
+	return db.spill.Close()
+}
+
+// PlanQuickly turns off the optimizers that take longer than they save on a few rows.
+func (db *DB) PlanQuickly(ctx context.Context) {
+	const slowest = "common_subexpressions,common_subplan,statistics_propagation"
+	_, _ = db.ExecContext(ctx, "set global disabled_optimizers = "+Quote(slowest)) // the answers are the same either way
+}
+
 // Shrink moves most tables to disk, if it can. They come back as queries read them.
 func (db *DB) Shrink(ctx context.Context) {
 	// The threads give freed memory back to the system.

@@ -1,5 +1,6 @@
 -- A recurring YARN job runs its driver on the host that submits it.
 -- needs: event_log
+-- empty without: on_client
 -- $min_runs = 3: The runs of its cohort that make it recurring.
 with on_client as (
     select distinct run_id

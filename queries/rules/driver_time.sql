@@ -3,6 +3,7 @@
 -- symptom of: large_collect, query_loop
 -- muted with: idle_executors
 -- per run
+-- empty without: gaps
 -- $min_gap_ms = 10000: How long no stage runs.
 -- $usual_gap_ms = 3000: The part of a gap that any query needs for planning.
 -- $startup_ms = 30000: The time before the first stage that is put down to start-up.

@@ -1,6 +1,7 @@
 -- Executors died, not by a scale-down, and their work was done again.
 -- needs: event_log
 -- per run
+-- empty without: task_failures
 -- $min_lost_tasks = 1: The task attempts of a stage that were lost with them.
 with dead as (
     select app_key, executor_id, removed_reason, count(*) over (partition by app_key) as dead_executors

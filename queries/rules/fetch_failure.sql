@@ -2,6 +2,7 @@
 -- needs: event_log
 -- symptom of: executor_loss
 -- per run
+-- empty without: task_failures
 -- $min_failed_tasks = 1: The task attempts of a stage that could not fetch.
 -- $min_gc_share = 0.1: The share of task time in GC from which the serving executor's pauses are blamed.
 with fetches as (

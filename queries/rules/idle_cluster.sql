@@ -1,4 +1,5 @@
 -- A cluster is billed for machines that no application holds. The finding is on its latest run.
+-- empty without: clusters
 -- $min_idle_share = 0.3: The share of its bill that is idle.
 -- $min_idle_usd = 1: Its idle cost in the window.
 select

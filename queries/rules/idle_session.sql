@@ -1,6 +1,7 @@
 -- An interactive session is paid for, at premium prices, while it runs nothing.
 -- needs: event_log
 -- per run
+-- empty without: session_pauses
 -- $idle_ttl_ms = 600000: The idle TTL that the fix sets. Only the part of a pause beyond it is saved.
 with spans as (
     select run_id, idle_at, coalesce(woken_at, started_at + to_milliseconds(duration_ms)) as until_at

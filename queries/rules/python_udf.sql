@@ -2,6 +2,7 @@
 -- needs: event_log
 -- symptom of: repeated_work, skew, single_task
 -- per run
+-- empty without: waiting
 -- $min_rows = 100000: The rows that go to Python.
 -- $min_share = 0.3: The share of the stage's task time that the JVM spends waiting for Python.
 -- $max_row_ms = 0.02: The most that sending one row is taken to cost. Time beyond that is the function's own work.

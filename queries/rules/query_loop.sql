@@ -2,10 +2,15 @@
 -- needs: sql_plans
 -- effect: reads_less
 -- per run
+-- empty without: repeating
 -- $min_queries = 10: The queries of one shape, from one place in the code.
 -- $max_median_ms = 30000: The duration of their median. Larger queries gain little from being one.
 -- $max_gap_ms = 5000: The longest pause before a query that counts as the loop's own.
-with plans as (
+with repeating as (
+    select app_key from outermost_executions group by app_key having count(*) >= $min_queries
+),
+
+plans as (
     select
         app_key,
         outermost_id as execution_id,
@@ -17,6 +22,7 @@ with plans as (
             as varied_column,
     from plan_steps
     inner join outermost_executions using (app_key, execution_id)
+    semi join repeating using (app_key)
     group by app_key, outermost_id
 ),
 

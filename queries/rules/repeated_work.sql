@@ -2,6 +2,7 @@
 -- needs: sql_plans
 -- effect: reads_less
 -- per run
+-- empty without: computed
 -- $min_stage_ms = 2000: How long the repeated work takes each time.
 -- $cache_row_ms = 0.003: The task time that caching one row is taken to cost.
 -- $read_row_ms = 0.0005: The same for reading it back.

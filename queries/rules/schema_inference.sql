@@ -2,6 +2,7 @@
 -- needs: event_log
 -- effect: reads_less
 -- per run
+-- empty without: inferring
 -- $min_bytes = 16777216: What the first pass reads.
 -- $min_stage_ms = 1000: How long it lasts.
 with inferring as (

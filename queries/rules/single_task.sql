@@ -3,6 +3,7 @@
 -- symptom of: row_explosion, cartesian_join
 -- effect: spreads_work
 -- per run
+-- empty without: narrow
 -- $max_slot_share = 0.25: The most tasks that it has, as a share of the slots. One or two tasks count from half.
 -- $min_task_ms = 10000: How long its longest task runs.
 with sources as (

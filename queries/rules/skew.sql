@@ -2,6 +2,7 @@
 -- needs: executor_cores
 -- effect: spreads_work
 -- per run
+-- empty without: heavy
 -- $min_slowdown = 3: How many times as long as the median task a heavy task runs.
 -- $min_excess_ms = 3000: How much longer it runs.
 -- $min_explained_share = 0.5: The share of that excess that its extra data must explain.

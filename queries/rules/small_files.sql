@@ -1,6 +1,7 @@
 -- Many tiny files are read or written.
 -- needs: sql_plans
 -- per run
+-- empty without: counted_files
 -- $min_files = 100: The files of one scan or write.
 -- $max_mean_bytes = 3145728: Their mean size.
 -- $write_file_ms = 100: The task time that creating and committing a file is taken to cost.

@@ -1,6 +1,7 @@
 -- A stream's state grows without bound.
 -- needs: stream_details
 -- per run
+-- empty without: stream_batches
 -- $min_batches = 4: The batches with input that show it.
 -- $min_rows = 100000: The rows that the state gains over them.
 -- $min_rising_share = 0.9: The share of those batches in which it grows.

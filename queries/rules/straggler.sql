@@ -3,6 +3,7 @@
 -- symptom of: skew, gc_pressure, executor_loss, fetch_failure
 -- effect: spreads_work
 -- per run
+-- empty without: slow_few, paces
 -- $min_slowdown = 3: How many times as long as the median task a straggler runs.
 -- $min_excess_ms = 5000: How much longer it runs.
 -- $max_warmup_ms = 30000: The excess that is put down to warm-up in the only new JVM of a stage.

@@ -1,6 +1,7 @@
 -- A stream falls behind its source.
 -- needs: stream_details
 -- per run
+-- empty without: stream_batches
 -- $recent_batches = 30: The latest batches that are judged.
 -- $min_batches = 4: The batches that it takes.
 -- $min_busy_share = 0.95: The share of the time in which a batch is running.

@@ -2,6 +2,7 @@
 -- needs: executor_cores
 -- symptom of: small_files
 -- per run
+-- empty without: crowded
 -- $min_tasks = 200: The stage's tasks.
 -- $min_waves = 10: Its tasks for each slot.
 -- $max_median_ms = 500: The duration of its median task.

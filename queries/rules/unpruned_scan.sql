@@ -2,6 +2,7 @@
 -- needs: sql_plans
 -- effect: reads_less
 -- per run
+-- empty without: filtered
 -- $max_kept_share = 0.1: The share of the rows that the filter keeps.
 -- $min_rows = 1000000: The rows that the scan reads.
 -- $reading_share = 0.75: The share of a warm stage that is taken to go on reading and filtering.

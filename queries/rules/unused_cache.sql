@@ -2,6 +2,7 @@
 -- needs: event_log
 -- effect: reads_less
 -- per run
+-- empty without: reads, rdds
 -- $min_stage_ms = 2000: How long the stage that fills the cache lasts.
 -- $value_ms = 0.0005: The task time that caching one value is taken to cost, where the log does not show it.
 -- $max_share = 0.5: The most of the stage that is then put down to caching.

@@ -44,6 +44,17 @@ type Relation struct {
 	// Unit is run, app or file if the rows for one of those depend on no other's. Views of one Group are kept
 	// together, unit by unit. One with a Unit and no Group is a step of any group that reads it, and is not kept.
 	Unit, Group string
+	// Shortcut, if set, can spare the planning of a view that has no rows.
+	Shortcut Shortcut
+}
+
+// Shortcut tells when a view is empty: if some stored tables are, and a probe finds no row.
+type Shortcut struct {
+	Stored []string
+	// Probe is empty where the stored tables are enough.
+	Probe string
+	// Empty is a select with the view's columns and no rows.
+	Empty string
 }
 
 // Promised returns the relation marked as [Relation.IsPromised].

@@ -9,6 +9,7 @@
 -- vcpu_hours: The vCPU-hours that a cluster was billed for. NULL if the bill does not tell.
 -- gb_hours: The same for its memory.
 -- dbus: The DBUs that it was billed for.
+-- empty without: billing, dbu_usage
 with typed as (
     select
         *,

@@ -1,5 +1,6 @@
 -- One row per period of a bill and run that pays for some of it.
 -- share: The run's share of the period. Those of a job's period add up to 1; the rest of a cluster's is idle.
+-- empty without: billing, dbu_usage
 with shared as (
     select *, coalesce(cluster_id, job_id) as payer from bill_periods where run_id is null
 ),

@@ -12,6 +12,7 @@
 -- unconverted_rows: Billing rows left out of cost_usd for want of a price or an exchange rate.
 -- is_dataproc: It is for Dataproc, rather than another service in the same export.
 -- is_spark: It is for Dataproc, EMR, Glue or Databricks.
+-- empty without: billing, dbu_usage
 with exported as (
     select *, 'google' as report from google_charges
     union all by name

@@ -1,6 +1,7 @@
 -- One row per cluster that has a bill, with what the bill says of it.
 -- name: Its name, where a tag gives it.
 -- labels: The latest value of each of its labels or tags, but for those that the cloud sets itself.
+-- empty without: billing, dbu_usage
 with tags as (
     select cluster_id, usage_started_at, unnest(map_entries(labels), recursive := true)
     from billing_lines

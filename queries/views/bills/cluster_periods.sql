@@ -2,6 +2,7 @@
 -- used_usd: The part of billed_usd that its applications held.
 -- idle_usd: The rest.
 -- is_empty: No application ran on it at all.
+-- empty without: billing, dbu_usage
 with used as (
     select period_id, least(sum(share), 1) as used_share from bill_shares group by period_id
 )

@@ -7,6 +7,7 @@
 -- has_machines: The bills have rows for cores for all of its time, give or take a minute.
 -- has_fee: The same for the platform's fee or DBUs.
 -- is_bill_whole: The bills have rows for cores, and for any DBUs, for all of its time, give or take a minute.
+-- empty without: billing, dbu_usage
 with sums as (
     select
         bill_shares.run_id,

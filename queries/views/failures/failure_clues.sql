@@ -5,13 +5,10 @@
 -- position: The first row of failure_signatures that it matches. NULL if none does.
 -- is_fatal: It ended the run. Spark or the job may have got over the others.
 -- per run
-with ended as (
-    select run_id, status from run_outcomes where status in ('failed', 'cancelled')
-),
-
--- Of several attempts, the last decides.
-last_apps as (
-    select run_id, max(app_key) as app_key from run_apps semi join ended using (run_id) group by run_id
+-- empty without: stopped_runs
+with last_apps as (
+    -- Of several attempts, the last decides.
+    select run_id, max(app_key) as app_key from run_apps semi join stopped_runs using (run_id) group by run_id
 ),
 
 last_successes as (
@@ -34,7 +31,7 @@ clues as (
         concat_ws(': ', if(platform_runs.state = 'TIMEOUT', 'TIMEOUT', null), platform_message) as error_text,
         true as is_fatal,
     from run_facts
-    semi join ended using (run_id)
+    semi join stopped_runs using (run_id)
     left join platform_runs using (record_id)
     union all by name
     select
@@ -74,7 +71,7 @@ clues as (
     union all by name
     select run_id, 'log' as source, if(process = 'executor', process, null) as process, failed_at, error_text, is_fatal
     from log_errors
-    semi join ended using (run_id)
+    semi join stopped_runs using (run_id)
 ),
 
 placed as (

@@ -10,6 +10,7 @@
 -- need: more_heap or more_overhead, if the process ran out of memory.
 -- asked_properties: The Spark properties that its signature proposes.
 -- per run: outcomes
+-- empty without: first_causes
 with frames as (
     select
         run_id,

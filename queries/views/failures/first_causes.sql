@@ -3,6 +3,7 @@
 -- failure_cause: Why it failed; unknown if no signature knows its error.
 -- signature: The row of failure_signatures that matched.
 -- per run: outcomes
+-- empty without: stopped_runs
 with fatal as (
     select run_id, list(distinct left(error_text, 2000)) as fatal_texts
     from failure_clues
@@ -68,6 +69,6 @@ select
     process,
     failed_at,
     error_text,
-from run_outcomes
+from stopped_runs
 left join best using (run_id)
 where status = 'failed' or status = 'cancelled' and failure_cause = 'ttl_exceeded'

@@ -6,6 +6,7 @@
 -- error_text: Its lines.
 -- is_fatal: It is the last error that the driver did not catch, and no job began or succeeded after it.
 -- per run
+-- empty without: log_entries
 with crashed as (
     select distinct run_id
     from run_logs

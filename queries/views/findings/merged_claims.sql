@@ -12,7 +12,7 @@ with priced as (
                 as saving_share
         ),
     from weighed_claims
-    left join advised_nodes using (run_id, process)
+    left join requested_nodes using (run_id, process)
     where need is distinct from 'less_heap' or is_changed and direction = 'down'
 ),
 

@@ -18,6 +18,7 @@
 -- runtime_after: The same after.
 -- summary: The change in words.
 -- promised
+-- empty without: cohort_steps
 with spans as (
     select *, unnest(range(run_number - runs_before, run_number + runs_after)) as nearby_number from cohort_steps
 ),

@@ -2,6 +2,7 @@
 -- property_changes: The properties that changed: key, before, after and is_autotuned.
 -- added_operators: The plan operators that only the first run of the new level has.
 -- removed_operators: Those that only the last run of the old level has.
+-- empty without: cohort_steps
 with neighbours as (
     select job_key, cohort_steps.run_number, nearby.run_id, nearby.has_event_log, places.place
     from cohort_steps

@@ -3,6 +3,7 @@
 -- first_at: The source's entries are the run's from this time.
 -- last_at: They are the run's up to this time.
 -- entry_count: At most so many.
+-- empty without: log_entries
 with cluster_jobs as (
     select fact_job_id(platform, settings) as job_id, arg_max(run_id, started_at) as run_id
     from run_outlines

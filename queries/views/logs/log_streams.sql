@@ -7,6 +7,7 @@
 -- entry_count: How many they are.
 -- digest: The sum of the entries' hashes.
 -- per file: summaries
+-- empty without: log_entries
 select
     file_name,
     log_stream_of(entry) as stream_key,

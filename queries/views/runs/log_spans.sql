@@ -4,6 +4,7 @@
 -- name: The batch id or session id.
 -- first_at: Its first entry.
 -- last_at: Its last entry.
+-- empty without: log_entries
 select
     if(session_id is null, 'dataproc_batch', 'dataproc_session') as platform,
     project,

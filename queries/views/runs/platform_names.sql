@@ -5,6 +5,7 @@
 -- first_at: The earliest time that any source gives for it.
 -- record_id: The row of platform_runs that describes it best.
 -- outcome_id: The row of platform_runs that has its latest state.
+-- empty without: platform_runs, log_entries, app_sightings
 with app_sightings as (
     select
         app_settings.platform,
@@ -17,6 +18,7 @@ with app_sightings as (
         apps.app_id,
     from apps
     inner join app_settings using (app_key)
+    where apps.platform_run_id is not null or dataproc_resource(apps.app_name) is not null
 ),
 
 -- The audit entries of one operation give its request and its outcome.

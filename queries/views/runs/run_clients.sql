@@ -4,6 +4,7 @@
 -- task: The job's task or dbt's model.
 -- job_run_id: The Databricks job run.
 -- share: Its share of the run's task time.
+-- empty without: served
 with commented as (
     select app_key, execution_id, dbt_node(description) as query_node from sql_executions where query_node is not null
 ),

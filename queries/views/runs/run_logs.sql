@@ -3,6 +3,7 @@
 -- lazy
 -- per run
 -- promised
+-- empty without: log_entries
 select
     placed.run_id,
     entry.* replace (

@@ -1,6 +1,7 @@
 -- One row per run on a platform whose nodes come in machine types, with the type that it had.
 -- is_recorded: The run's record names the type. If not, it is the smallest that has the log's cores or heap:
 --   a job may claim more cores than its machine has, but not more heap.
+-- empty without: sized
 with sized as (
     select
         run_id,

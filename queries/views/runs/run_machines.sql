@@ -5,6 +5,7 @@
 -- machine_gb: Its memory. NULL if its family is not listed.
 -- machine_usd: Its price for an hour, on demand. NULL if its family is not listed.
 -- machine_dbus: Its DBUs an hour, without a fast engine. NULL if none are listed.
+-- empty without: named
 with named as (
     select
         run_id, platform, price_region, day_at,

@@ -1,6 +1,7 @@
 -- One row per Monitoring point of a run: by the UUID that it names, else by its
 -- batch id and time.
 -- lazy
+-- empty without: metric_points
 with assigned as (
     select coalesce(metric_points.platform_run_id, name_periods.run_id) as run_id, metric_points.*
     from metric_points

@@ -2,6 +2,7 @@
 -- idle_at: When its last stage ended, or else when it started.
 -- woken_at: When the next stage began. NULL if none did.
 -- per run: claims
+-- empty without: sessions
 with sessions as (
     select run_id, started_at from run_facts where is_session(platform) and has_event_log
 ),

@@ -7,6 +7,7 @@
 -- started_at: When the attempt started.
 -- ended_at: The last that is known of it. NULL if the lake has only other attempts.
 -- utc_offset: How far the logs' clock is ahead of UTC, as the run's own times show.
+-- empty without: log_entries
 with spans as (
     select
         coalesce(app_id, platform_run_id, cluster_name) as owner_id,

@@ -39,4 +39,4 @@ select
 from fix_requests
 inner join run_facts using (run_id)
 left join settings using (run_id, cause)
-left join advised_nodes using (run_id, process)
+left join requested_nodes using (run_id, process)

@@ -7,7 +7,7 @@ with asked as (
 ),
 
 ran_out as (
-    select distinct run_id from advised_nodes where has_run_out
+    select distinct run_id from requested_nodes where has_run_out
 ),
 
 compared as (
@@ -34,38 +34,8 @@ proposed as (
     from compared
     where coalesce(advance > current_advance, lower(trim(current_value)) is distinct from lower(value))
         and is_risky is not true
-),
-
-topics as (
-    select run_id, cause, process as topic
-    from fix_requests
-    inner join advised_nodes using (run_id, process)
-    where is_changed and direction = if(need = 'less_heap', 'down', 'up') and need is not null
-    union all
-    select run_id, cause, 'partitions'
-    from asked
-    inner join advised_partitions using (run_id)
-    where key = 'spark.sql.shuffle.partitions'
-        and sign(new_partitions - shuffle_partitions) = sign(try_cast(value as bigint) - shuffle_partitions)
-        and new_partitions <> shuffle_partitions
-),
-
--- Cores, heap and overhead are given together, since a platform may derive one from another.
-sized as (
-    select run_id, cause, position, key, value, current_value
-    from topics
-    inner join advised_properties using (run_id, topic)
-    where value is distinct from current_value
-        or regexp_matches(key, '\.memory(Overhead)?$')
-        or ends_with(key, '.cores') and run_id in (select run_id from advised_nodes where has_shapes)
-    union all
-    -- A machine type is set once, under the executors, whichever process needs it.
-    select run_id, cause, position, key, value, current_value
-    from (select run_id, cause from topics where topic = 'driver')
-    inner join advised_properties using (run_id)
-    where topic = 'executor' and not starts_with(key, 'spark.')
 )
 
-select *, true as is_sizing from sized
+select *, true as is_sizing from sized_settings
 union all by name
-select *, 30 as position, false as is_sizing from proposed anti join sized using (run_id, key)
+select *, 30 as position, false as is_sizing from proposed anti join sized_settings using (run_id, key)
