@@ -128,12 +128,16 @@ func (s *Session) keptFile(name string) (_ kept.File, isKept bool) {
 	}
 	if s.kept.key == "" {
 		s.kept.key, s.kept.isThere = s.windowKey(), map[kept.File]bool{}
-		for _, file := range s.kept.List(s.kept.key) {
-			s.kept.isThere[file] = true
-		}
+		s.kept.noteFiles()
 	}
 	file := kept.Named(s.kept.key, name)
 	return file, s.kept.isThere[file]
+}
+
+func (k *keptResults) noteFiles() {
+	for _, file := range k.List(k.key) {
+		k.isThere[file] = true
+	}
 }
 
 // noteAsked marks the views that a query reads, itself or through lazy views and macros.
@@ -169,6 +173,16 @@ func (s *Session) saveKept() {
 		}
 	}
 	_ = writing.Wait()
+}
+
+// Keep saves now what [Session.Close] would save.
+func (s *Session) Keep() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.kept != nil && s.kept.key != "" {
+		s.saveKept()
+		s.kept.noteFiles()
+	}
 }
 
 // releaseKept forgets all that came from kept files, and returns those.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -201,7 +202,7 @@ func (s *Session) make(ctx context.Context, names []string) error {
 		return err
 	}
 	s.announce(ordered)
-	ordered.shortcuts = s.shortcuts(ordered.names)
+	ordered.shortcuts, ordered.wide = s.shortcuts(ordered.names), slices.Collect(maps.Keys(s.groups))
 	var noting sync.Mutex
 	return ordered.run(stepsAtOnce(s.boundRows()), func(name string, isShortcut bool) error {
 		create := s.create

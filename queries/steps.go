@@ -16,6 +16,8 @@ type steps struct {
 	goals []string
 	// shortcuts has the steps that are first tried with fewer inputs, and those inputs.
 	shortcuts map[string][]string
+	// wide steps use all cores by themselves, so no other is begun beside one.
+	wide []string
 }
 
 func isNever(string) bool { return false }
@@ -57,36 +59,13 @@ func (s steps) run(atOnce int, do func(name string, isShortcut bool) error) (err
 		name string
 		err  error
 	}
-	outcomes, waiting, shortcuts := make(chan outcome), s.longestChainsFirst(), maps.Clone(s.shortcuts)
-	needs := func(name string) []string {
-		if fewer, hasShortcut := shortcuts[name]; hasShortcut {
-			return fewer
-		}
-		return s.inputs[name]
-	}
-	isWanted, isPending := map[string]bool{}, map[string]bool{}
-	for _, name := range s.names {
-		isPending[name] = true
-	}
-	var want func(names []string)
-	want = func(names []string) {
-		for _, name := range names {
-			if isPending[name] && !isWanted[name] {
-				isWanted[name] = true
-				want(needs(name))
-			}
-		}
-	}
-	want(s.goals)
-	isReady := func(name string) bool {
-		return isWanted[name] && !slices.ContainsFunc(needs(name), func(input string) bool { return isPending[input] })
-	}
+	outcomes, waiting, left := make(chan outcome), s.longestChainsFirst(), s.begin()
 	for running := 0; ; {
-		if next := slices.IndexFunc(waiting, isReady); next >= 0 && running < atOnce && err == nil {
+		if next := slices.IndexFunc(waiting, left.isReady); next >= 0 && running < atOnce && err == nil {
 			name := waiting[next]
-			_, isShortcut := shortcuts[name]
+			_, isShortcut := left.shortcuts[name]
 			waiting = slices.Delete(waiting, next, next+1)
-			running++
+			running += s.placesOf(name, atOnce)
 			go func() { outcomes <- outcome{name, do(name, isShortcut)} }()
 			continue
 		}
@@ -94,18 +73,61 @@ func (s steps) run(atOnce int, do func(name string, isShortcut bool) error) (err
 			return err
 		}
 		ended := <-outcomes
-		running--
+		running -= s.placesOf(ended.name, atOnce)
 		switch {
 		case errors.Is(ended.err, errNoShortcut):
-			delete(shortcuts, ended.name)
-			want(needs(ended.name))
+			delete(left.shortcuts, ended.name)
+			left.want(left.needs(ended.name))
 			waiting = slices.Insert(waiting, 0, ended.name)
 		case ended.err != nil && err == nil:
 			err = fmt.Errorf("compute %s: %w", ended.name, ended.err)
 		default:
-			delete(isPending, ended.name)
+			delete(left.isPending, ended.name)
 		}
 	}
+}
+
+func (s steps) placesOf(name string, atOnce int) int {
+	if slices.Contains(s.wide, name) {
+		return atOnce
+	}
+	return 1
+}
+
+// stepsLeft are those that have not ended. They lose a shortcut once it has led nowhere.
+type stepsLeft struct {
+	steps
+	isPending, isWanted map[string]bool
+}
+
+func (s steps) begin() stepsLeft {
+	left := stepsLeft{s, map[string]bool{}, map[string]bool{}}
+	left.shortcuts = maps.Clone(s.shortcuts)
+	for _, name := range s.names {
+		left.isPending[name] = true
+	}
+	left.want(s.goals)
+	return left
+}
+
+func (l stepsLeft) needs(name string) []string {
+	if fewer, hasShortcut := l.shortcuts[name]; hasShortcut {
+		return fewer
+	}
+	return l.inputs[name]
+}
+
+func (l stepsLeft) want(names []string) {
+	for _, name := range names {
+		if l.isPending[name] && !l.isWanted[name] {
+			l.isWanted[name] = true
+			l.want(l.needs(name))
+		}
+	}
+}
+
+func (l stepsLeft) isReady(name string) bool {
+	return l.isWanted[name] && !slices.ContainsFunc(l.needs(name), func(input string) bool { return l.isPending[input] })
 }
 
 // longestChainsFirst orders the steps by how many must follow them in turn. The others can then fill

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 	"testing"
+	"testing/synctest"
+	"time"
 )
 
 var chainAndLoner = steps{
@@ -54,4 +56,18 @@ func TestAShortcutSparesTheStepsBehindItUnlessItLeadsNowhere(t *testing.T) {
 			t.Errorf("did %v, want %v: %v", done, want, err)
 		}
 	}
+}
+
+func TestNoStepIsBegunBesideAWideOne(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		plan := steps{names: []string{"wide", "other"}, goals: []string{"wide", "other"}, wide: []string{"wide"}}
+		start := time.Now()
+		err := plan.run(2, func(string, bool) error {
+			time.Sleep(time.Hour)
+			return nil
+		})
+		if took := time.Since(start); err != nil || took != 2*time.Hour {
+			t.Errorf("two steps of an hour took %v: %v", took, err)
+		}
+	})
 }

@@ -70,6 +70,7 @@ func (p *reviews) read(r *report) error {
 	if err := p.readStatements(r, history); err != nil || r.where != "" {
 		return err
 	}
+	history.Keep() // a core is free now, and none is when the pages are drawn
 	review, err := planning.CapacityOf(r.ctx, planning.CapacitySources{
 		Window: r.session, History: history, Until: r.window.Until, Scenarios: r.settings.Scenarios,
 	})
