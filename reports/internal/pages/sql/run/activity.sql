@@ -63,8 +63,21 @@ steps as (
     union all select run_id, unnest([app_started_at, app_ended_at]), 0, 0, 0, 0, 0 from paged_apps
 ),
 
+moments as (
+    select run_id, moment_at, sum(columns(* exclude (run_id, moment_at)))
+    from steps
+    where moment_at is not null
+    group by run_id, moment_at
+),
+
+spans as (
+    select run_id, min(epoch_ms(moment_at)) as from_ms, max(epoch_ms(moment_at)) as until_ms
+    from moments
+    group by run_id
+),
+
 levels as (
-    select distinct
+    select
         run_id,
         moment_at,
         sum(waiting) over so_far as waiting_stages,
@@ -75,13 +88,10 @@ levels as (
         case when run_id in (select run_id from workers) and sum(needed) over so_far > -1
             then ceil(round(sum(needed) over so_far, 6))::bigint
         end as needed_executors,
-        (epoch_ms(moment_at) - min(epoch_ms(moment_at)) over run) * 200
-        // (max(epoch_ms(moment_at)) over run - min(epoch_ms(moment_at)) over run + 1) as interval_id,
-    from steps
-    where moment_at is not null
-    window so_far as (partition by run_id order by moment_at), run as (partition by run_id)
+        (epoch_ms(moment_at) - from_ms) * 200 // (until_ms - from_ms + 1) as interval_id,
+    from moments
+    inner join spans using (run_id)
+    window so_far as (partition by run_id order by moment_at rows unbounded preceding)
 )
 
-select * from levels
-qualify moment_at = max(moment_at) over (partition by run_id, interval_id)
-order by run_id, moment_at
+select unnest(arg_max(levels, moment_at)) from levels group by run_id, interval_id order by run_id, interval_id

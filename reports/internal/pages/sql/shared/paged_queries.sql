@@ -3,7 +3,10 @@
 --   whole, and no further one once they have five times as many operators as a table has rows.
 -- computed once
 with flagged as (
-    select app_key, execution_id, string_agg(distinct rule, ', ' order by rule) as rules from findings group by all
+    select app_key, execution_id, string_agg(distinct rule, ', ' order by rule) as rules
+    from findings
+    semi join paged_runs using (run_id)
+    group by all
 ),
 
 planned as (

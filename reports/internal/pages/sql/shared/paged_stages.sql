@@ -9,6 +9,7 @@ with flagged as (
         coalesce(stage_attempt, 0) as attempt,
         string_agg(distinct rule, ', ' order by rule) as rules,
     from findings
+    semi join paged_runs using (run_id)
     group by all
 )
 
