@@ -11,7 +11,8 @@ import (
 )
 
 // A view with the mark "empty without: A, B" promises that it has no rows unless A or B has some. Each is a stored
-// table, one of the view's inputs or one of its CTEs. If none has rows, the view and its other inputs are not planned.
+// table, one of the view's inputs or one of its CTEs. If none has rows, the view is not planned, nor is an input that
+// the probe does not name.
 const emptyMark = "empty without"
 
 // emptyViews has a line for each marked view, with a select of its columns and no rows. A test writes it.

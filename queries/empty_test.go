@@ -8,6 +8,7 @@ import (
 
 	"github.com/embers/embers/internal/laketest"
 	"github.com/embers/embers/queries"
+	"github.com/embers/embers/queries/internal/statement"
 )
 
 func TestShortcutsChangeNoRow(t *testing.T) {
@@ -42,11 +43,22 @@ func TestShortcutsChangeNoRow(t *testing.T) {
 }
 
 // A broken probe would only cost time, so no other test would notice.
-func TestEachProbeRuns(t *testing.T) {
+func TestEachProbeRunsAndReadsOnlyInputsOfItsView(t *testing.T) {
 	session := laketest.Open(t, laketest.Ingest(t, laketest.Recorded("driver-oom")), "")
-	for _, probe := range session.Probes() {
-		if probe != "" {
-			laketest.Lines(t, session, probe)
+	inputs, err := session.SkimmedAndParsed(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for view, probe := range session.Probes() {
+		if probe == "" {
+			continue
+		}
+		laketest.Lines(t, session, probe)
+		for _, table := range statement.Skim(probe).Tables {
+			_, isRelation := inputs[table]
+			if isRelation && !slices.Contains(inputs[view][0], table) {
+				t.Errorf("%s does not read %s, so it would stay empty when that changes", view, table)
+			}
 		}
 	}
 }

@@ -201,8 +201,8 @@ func (s *Session) make(ctx context.Context, names []string) error {
 	if err != nil {
 		return err
 	}
-	s.announce(ordered)
 	ordered.shortcuts, ordered.wide = s.shortcuts(ordered.names), slices.Collect(maps.Keys(s.groups))
+	s.announce(ordered)
 	var noting sync.Mutex
 	return ordered.run(stepsAtOnce(s.boundRows()), func(name string, isShortcut bool) error {
 		create := s.create

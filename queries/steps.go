@@ -16,7 +16,7 @@ type steps struct {
 	goals []string
 	// shortcuts has the steps that are first tried with fewer inputs, and those inputs.
 	shortcuts map[string][]string
-	// wide steps use all cores by themselves, so no other is begun beside one.
+	// wide steps use all cores by themselves, so no other is begun while one runs.
 	wide []string
 }
 

@@ -58,7 +58,7 @@ func TestAShortcutSparesTheStepsBehindItUnlessItLeadsNowhere(t *testing.T) {
 	}
 }
 
-func TestNoStepIsBegunBesideAWideOne(t *testing.T) {
+func TestNoStepIsBegunWhileAWideOneRuns(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		plan := steps{names: []string{"wide", "other"}, goals: []string{"wide", "other"}, wide: []string{"wide"}}
 		start := time.Now()

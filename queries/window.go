@@ -75,7 +75,7 @@ func (s *Session) hasManyRuns(since time.Time) bool {
 // announce gives notice, once, that all runs of a large lake are about to be worked out.
 func (s *Session) announce(next steps) {
 	isWhole := s.options.Since.IsZero() && s.options.Until.IsZero()
-	if s.options.Notices != nil && isWhole && slices.Contains(next.names, "run_outlines") && s.hasManyRuns(time.Time{}) {
+	if s.options.Notices != nil && isWhole && next.begin().isWanted["run_outlines"] && s.hasManyRuns(time.Time{}) {
 		fmt.Fprintln(s.options.Notices, "Reading the whole of a large lake, which can take minutes. "+
 			"A misspelt name leads to this, and so does sql with no --since.")
 		s.options.Notices = nil

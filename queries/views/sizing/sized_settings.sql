@@ -15,6 +15,7 @@ with topics as (
 
 select run_id, cause, position, key, value, current_value
 from topics
+semi join sizing_requests using (run_id)
 inner join advised_properties as advised using (run_id)
 where if(
     advised.topic = topics.topic,

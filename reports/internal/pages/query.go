@@ -62,7 +62,7 @@ func (r *report) prefetch(paths ...string) {
 	for _, file := range filesIn(paths...) {
 		name := strings.TrimSuffix(file.Path, ".sql")
 		// To plan a query takes as long when it has nothing to read.
-		if tables, isMarked := file.CutMark("empty without"); isMarked && !r.session.HasRows(tables[0]) {
+		if tables, isMarked := file.CutMark("empty without"); isMarked && !slices.ContainsFunc(tables, r.session.HasRows) {
 			r.results[name] = nil
 		}
 		if _, isKnown := r.results[name]; !isKnown {
