@@ -2,6 +2,9 @@ package queries
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"regexp"
 
 	"github.com/embers/embers/internal/sqlfile"
 	"github.com/embers/embers/queries/internal/catalog"
@@ -10,6 +13,18 @@ import (
 
 // Every test that keeps results goes through groups, in several segments that get merged.
 func init() { fewestGroupedRows, batchUnits, maxThinSegments = 0, 120, 2 }
+
+// ValidateBuiltInSignatures holds them to what the config asks of a user's own.
+func ValidateBuiltInSignatures() error {
+	all, err := readBuiltInSignatures()
+	for _, signature := range all {
+		signature.Pattern.Regexp = regexp.MustCompile(signature.pattern())
+		if problem := signature.Validate(); problem != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", signature.Name, problem))
+		}
+	}
+	return err
+}
 
 // KeptViews lists the views that are kept unit by unit.
 func (s *Session) KeptViews() (names []string) {

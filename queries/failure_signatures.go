@@ -5,7 +5,6 @@ import (
 	_ "embed"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -19,10 +18,7 @@ import (
 //go:embed failure_signatures.yaml
 var builtInSignatures []byte
 
-//go:embed error_classes.yaml
-var classesByState []byte
-
-func init() { settingTables = append(settingTables, failureSignatures, errorClasses) }
+func init() { settingTables = append(settingTables, failureSignatures) }
 
 type signatureRow struct {
 	Position  int      `column:"position" doc:"Of the signatures that match one error, the first counts."`
@@ -49,22 +45,19 @@ type signature struct {
 	ReadsFrames             bool     `yaml:"reads_frames"`
 }
 
+// pattern leaves any_of as text, since to compile them all would slow every start. A test validates them.
+func (s signature) pattern() string {
+	if s.AnyOf == nil {
+		return s.Pattern.Source()
+	}
+	return "(?:" + strings.Join(s.AnyOf, ")|(?:") + ")"
+}
+
 func readBuiltInSignatures() (all []signature, err error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(builtInSignatures))
 	decoder.KnownFields(true)
-	if err := decoder.Decode(&all); err != nil {
-		return nil, err
-	}
-	for i, read := range all {
-		if read.AnyOf == nil {
-			continue
-		}
-		all[i].Pattern.Regexp, err = regexp.Compile("(?:" + strings.Join(read.AnyOf, ")|(?:") + ")")
-		if err != nil {
-			return nil, err
-		}
-	}
-	return all, nil
+	err = decoder.Decode(&all)
+	return all, err
 }
 
 func failureSignatures(settings config.Config) ([]catalog.Relation, error) {
@@ -84,25 +77,19 @@ func failureSignatures(settings config.Config) ([]catalog.Relation, error) {
 	causes = slices.Compact(causes)
 	var rows []signatureRow
 	for i, signature := range slices.Concat(custom, builtIn) {
-		if err := signature.Validate(); err != nil {
-			return nil, fmt.Errorf("failure signature %s: %w", signature.Name, err)
-		}
 		if !slices.Contains(causes, signature.Cause) {
 			return nil, fmt.Errorf("failure signature %s: unknown cause %q; the causes are %s",
 				signature.Name, signature.Cause, strings.Join(causes, ", "))
 		}
 		row := signatureRow{
 			Position: i + 1, Signature: signature.Name, Cause: signature.Cause,
-			IsCustom: i < len(custom), Pattern: signature.Pattern.String(),
-			Process: signature.Process, Fix: signature.Fix, Raise: signature.Raise,
+			IsCustom: i < len(custom), Pattern: signature.pattern(),
+			Process: signature.Process, Detail: signature.Detail.Source(), Fix: signature.Fix, Raise: signature.Raise,
 			Retry: signature.Retry, OwnFrame: signature.NeedsOwnFrame, Frames: signature.ReadsFrames,
 			Keys: slices.Sorted(maps.Keys(signature.FixProperties)),
 		}
 		for _, key := range row.Keys {
 			row.Values = append(row.Values, signature.FixProperties[key])
-		}
-		if signature.Detail.Regexp != nil {
-			row.Detail = signature.Detail.String()
 		}
 		rows = append(rows, row)
 	}
@@ -134,22 +121,4 @@ func firstSignatureMacro(rows []signatureRow) catalog.Relation {
 		Name: "first_signature", Kind: catalog.Macro, SQL: macro.String() + "end",
 		Doc: "The position of the first failure signature that an error matches, or NULL.",
 	}
-}
-
-func errorClasses(config.Config) ([]catalog.Relation, error) {
-	type row struct {
-		State   string   `column:"sqlstate" doc:"The five characters that say which kind of error it is."`
-		Classes []string `column:"error_classes" doc:"Spark's and Delta's error classes of that kind."`
-	}
-	var byState map[string][]string
-	if err := yaml.Unmarshal(classesByState, &byState); err != nil {
-		return nil, fmt.Errorf("error_classes.yaml: %w", err)
-	}
-	var rows []row
-	for _, state := range slices.Sorted(maps.Keys(byState)) {
-		rows = append(rows, row{state, byState[state]})
-	}
-	relation := catalog.Values("sqlstates", "One row per SQLSTATE that Spark or Delta gives to an error.", rows)
-	relation.IsSource = true
-	return []catalog.Relation{relation}, nil
 }

@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/embers/embers/internal/laketest"
+	"github.com/embers/embers/queries"
 )
 
 const (
@@ -312,4 +313,10 @@ func TestManyWarningsDoNotHideTheErrorAfterThem(t *testing.T) {
 		"srvls-batch-" + uuidOf(1) + "/driveroutput.000000000": log,
 	}), "")
 	laketest.Expect(t, session, "select failure_cause from runs", "driver_oom")
+}
+
+func TestEachBuiltInSignatureIsValid(t *testing.T) {
+	if err := queries.ValidateBuiltInSignatures(); err != nil {
+		t.Error(err)
+	}
 }

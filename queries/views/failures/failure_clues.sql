@@ -103,7 +103,7 @@ states as (
         error_text,
         string_agg(chr(10) || 'SQLSTATE: ' || coalesce(sqlstate, '42000'), '' order by class) as state_lines,
     from named_classes
-    left join (select sqlstate, unnest(error_classes) as class from sqlstates) using (class)
+    left join error_classes using (class)
     where sqlstate is not null or starts_with(class, 'DELTA_') and not contains(error_text, 'SQLSTATE: ')
     group by error_text
 ),
