@@ -347,8 +347,9 @@ func TestADefinedViewIsComputedOnceForEachOfItsRuns(t *testing.T) {
 		session := k.open(k.Options)
 		defer session.Close()
 		session.Define("drawn_units", "select run_id as unit, started_at as unit_at, run_id from runs where "+condition)
-		session.DefineTable(sqlfile.File{
-			Name: "draws", Header: []string{"per run: drawn"}, SQL: "select run_id, name, random() as draw from runs",
+		session.DefineFile(sqlfile.File{
+			Name: "draws", Header: []string{"computed once", "per run: drawn"},
+			SQL: "select run_id, name, random() as draw from runs",
 		})
 		return laketest.Lines(t, session, "select name, draw from draws order by name")
 	}
@@ -400,8 +401,8 @@ func TestRunsWithLongLogsAreComputedApart(t *testing.T) {
 	session := k.open(k.Options)
 	defer session.Close()
 	session.Define("seen_units", "select run_id as unit, started_at as unit_at, run_id from run_facts")
-	session.DefineTable(sqlfile.File{
-		Name: "batch_sizes", Header: []string{"per run: seen"},
+	session.DefineFile(sqlfile.File{
+		Name: "batch_sizes", Header: []string{"computed once", "per run: seen"},
 		SQL: "select run_id, count(*) over () as runs from (select distinct run_id from run_logs)",
 	})
 	laketest.Expect(t, session, "select runs from batch_sizes order by run_id", "1", "2", "2")

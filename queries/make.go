@@ -30,14 +30,19 @@ const (
 // Define adds a view for this session's queries to read, or changes one that it added. What was
 // computed from the old one is computed again. Like any query, the view may only read.
 func (s *Session) Define(name, query string) {
-	s.define(catalog.Relation{Name: name, Kind: catalog.Lazy, SQL: query, IsDefined: true})
+	s.define(catalog.Relation{Name: name, Kind: catalog.Lazy, SQL: query, IsDefined: true, IsCustom: true})
 }
 
-// DefineTable is [Session.Define] for a view whose rows are computed once. With a mark "per run: GROUP" they are
-// kept too, for the runs in a view GROUP_units that the caller defines.
-func (s *Session) DefineTable(file sqlfile.File) {
-	unit, group := catalog.CutUnit(&file)
-	s.define(catalog.Relation{Name: file.Name, SQL: file.SQL, IsDefined: true, Unit: unit, Group: group})
+// DefineFile is [Session.Define] for one of the program's own files, which is not checked for writes. With a mark
+// "computed once" its rows are worked out once. With "per run: GROUP" they are kept too, for the runs in a view
+// GROUP_units that the caller defines.
+func (s *Session) DefineFile(file sqlfile.File) {
+	relation := catalog.Relation{Name: file.Name, SQL: file.SQL, IsDefined: true}
+	relation.Unit, relation.Group = catalog.CutUnit(&file)
+	if _, isComputed := file.CutMark("computed once"); !isComputed {
+		relation.Kind = catalog.Lazy
+	}
+	s.define(relation)
 }
 
 func (s *Session) define(relation catalog.Relation) {
@@ -172,7 +177,7 @@ func (s *Session) inputs(ctx context.Context, name string) ([]string, error) {
 	if relation.IsSource {
 		return nil, nil
 	}
-	if !relation.IsCustom && !relation.IsDefined {
+	if !relation.IsCustom {
 		return s.namedBy(statement.Skim(relation.Select())), nil
 	}
 	parsed, err := statement.Parse(ctx, s.db, relation.Select(), s.catalog.IsMacro)

@@ -1,18 +1,27 @@
 package queries_test
 
 import (
+	"os"
 	"slices"
 	"testing"
 
 	"github.com/embers/embers/internal/duck"
 	"github.com/embers/embers/internal/laketest"
+	"github.com/embers/embers/internal/sqlfile"
 )
 
 func TestEachViewIsWrittenSoThatItsInputsAreFoundWithoutTheParser(t *testing.T) {
 	session := laketest.Open(t, laketest.Ingest(t, laketest.Recorded("driver-oom")), "")
+	reportFiles, err := sqlfile.Load(os.DirFS("../reports/internal/pages/sql"), "shared")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range reportFiles {
+		session.DefineFile(file)
+	}
 	inputs, err := session.SkimmedAndParsed(t.Context())
-	if err != nil || len(inputs["runs"][1]) == 0 {
-		t.Fatalf("the inputs of runs are %v: %v", inputs["runs"], err)
+	if err != nil || len(inputs["report_runs"][1]) == 0 {
+		t.Fatalf("the inputs of report_runs are %v: %v", inputs["report_runs"], err)
 	}
 	for name, both := range inputs {
 		skimmed := slices.Compact(slices.Sorted(slices.Values(both[0])))

@@ -39,7 +39,7 @@ type Relation struct {
 	IsSource bool
 	// IsDefined says that a caller added it to one session. No built-in relation reads it.
 	IsDefined bool
-	// IsCustom says that a user wrote it.
+	// IsCustom says that a user wrote it, or may have written a part.
 	IsCustom bool
 	// Unit is run, app or file if the rows for one of those depend on no other's. Views of one Group are kept
 	// together, unit by unit. One with a Unit and no Group is a step of any group that reads it, and is not kept.

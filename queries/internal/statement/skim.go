@@ -28,7 +28,8 @@ func Skim(text string) Statement {
 }
 
 // tokens returns the words and marks of a text, without its comments and strings.
-func tokens(text string) (all []string) {
+func tokens(text string) []string {
+	all := make([]string, 0, len(text)/4)
 	endsWord := func(letter rune) bool { return letter != '_' && !unicode.IsLetter(letter) && !unicode.IsDigit(letter) }
 	for text = strings.TrimSpace(text); text != ""; text = strings.TrimSpace(text) {
 		switch {

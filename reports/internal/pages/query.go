@@ -128,11 +128,7 @@ func (r *report) run(statement string, args ...any) (view.Rows, error) {
 // read: the files in sql/shared, and the report's own choices as they now stand.
 func (r *report) statement(name string) string {
 	for _, file := range filesIn("shared") {
-		if _, isComputed := file.CutMark("computed once"); isComputed {
-			r.session.DefineTable(file)
-		} else {
-			r.session.Define(file.Name, file.SQL)
-		}
+		r.session.DefineFile(file)
 	}
 	// It stands alone for the views that are kept from one window to the next.
 	r.session.Define("row_limit", fmt.Sprintf("select %d as max_rows", r.rowLimit))
