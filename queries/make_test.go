@@ -20,8 +20,10 @@ func TestEachViewIsWrittenSoThatItsInputsAreFoundWithoutTheParser(t *testing.T) 
 		session.DefineFile(file)
 	}
 	inputs, err := session.SkimmedAndParsed(t.Context())
-	if err != nil || len(inputs["report_runs"][1]) == 0 {
-		t.Fatalf("the inputs of report_runs are %v: %v", inputs["report_runs"], err)
+	for _, name := range []string{"runs", "report_runs"} {
+		if err != nil || len(inputs[name][1]) == 0 {
+			t.Fatalf("the inputs of %s are %v: %v", name, inputs[name], err)
+		}
 	}
 	for name, both := range inputs {
 		skimmed := slices.Compact(slices.Sorted(slices.Values(both[0])))
